@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(riffle VERSION 0.1.0 LANGUAGES CXX)
+
+option(RIFFLE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RIFFLE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${RIFFLE_WERROR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The compiler may not fuse a multiply and an add: a bake has the same bits on every instruction set.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC bug 105651: a false alarm on "text" + std::string
+endif()
+add_link_options(LINKER:--as-needed)
+
+add_subdirectory(lib)
+
+find_package(CLI11 REQUIRED)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(riffle_cli ${cli_sources})
+set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle)
+target_compile_definitions(riffle_cli PRIVATE RIFFLE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(riffle_cli PRIVATE riffle_internal CLI11::CLI11)
+
+if(RIFFLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

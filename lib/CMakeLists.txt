@@ -1,0 +1,55 @@
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(OpenEXR REQUIRED)
+find_package(OpenImageIO REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tinyobjloader REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libwebp libwebpmux libxxhash)
+
+# Defines the function `name` of core/embedded.hpp in `target`, over the files that follow.
+function(riffle_embed target name)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source} -DFUNCTION=${name} "-DFILES=${ARGN}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# The internal headers, for this project's own targets.
+add_library(riffle_headers INTERFACE)
+target_include_directories(riffle_headers INTERFACE . include)
+target_link_libraries(riffle_headers INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /formats/module/)
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.json)
+add_library(riffle STATIC ${sources})
+add_library(riffle::riffle ALIAS riffle)
+riffle_embed(riffle embedded_presets ${presets})
+target_include_directories(riffle PUBLIC include)
+target_compile_features(riffle PUBLIC cxx_std_20)
+# Kernels are built for AVX-512, AVX2 and plain scalar code.
+target_compile_definitions(riffle PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_link_libraries(
+  riffle PRIVATE riffle_headers hwy::hwy Eigen3::Eigen OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
+                 tinyobjloader::tinyobjloader_double PkgConfig::codecs ${CMAKE_DL_LIBS})
+
+# OpenImageIO is loaded only when a file needs it. Programs find the module beside themselves.
+# Debian's package lists an OpenCV include folder that it does not install, and that nothing here needs.
+get_target_property(oiio_includes OpenImageIO::OpenImageIO INTERFACE_INCLUDE_DIRECTORIES)
+list(FILTER oiio_includes EXCLUDE REGEX opencv)
+set_target_properties(OpenImageIO::OpenImageIO PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${oiio_includes}")
+add_library(riffle_images MODULE formats/module/open_image_io.cpp)
+set_target_properties(riffle_images PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(riffle_images PRIVATE riffle_headers OpenImageIO::OpenImageIO)
+add_dependencies(riffle riffle_images)
+target_link_options(riffle INTERFACE "LINKER:-rpath,$ORIGIN:${PROJECT_BINARY_DIR}")
+
+add_library(riffle_internal INTERFACE)
+target_link_libraries(riffle_internal INTERFACE riffle riffle_headers)

@@ -1,0 +1,87 @@
+#include <nlohmann/json.hpp>
+#include <riffle/bake.hpp>
+
+#include "bake/baked.hpp"
+#include "bake/continuity.hpp"
+#include "bake/manifest.hpp"
+#include "bake/patch_audit.hpp"
+#include "bake/writer.hpp"
+#include "core/fail.hpp"
+#include "formats/file.hpp"
+
+namespace riffle {
+namespace {
+
+bool is_finite(const Image& image) {
+  return std::ranges::all_of(image, [](const Plane& plane) {
+    bool finite = true;
+    for (int y = 0; y < plane.height(); ++y) finite = finite && std::all_of(plane.row(y), plane.row(y) + plane.width(), [](float value) { return std::isfinite(value); });
+    return finite;
+  });
+}
+
+void audit_images(const std::filesystem::path& folder, const Json& entry) {
+  BakedImage baked(folder, entry);
+  std::vector<LoopMeter> loops(baked.layers());
+  std::vector<SeamMeter> seams(baked.layers());
+  for (int cell = 0; cell < baked.layout().cells; ++cell) {
+    Image image = baked.cell(cell);
+    const int page = baked.layout().place(cell).page;
+    const std::string file = entry["files"][page];
+    if (!is_finite(image)) fail_input("{} holds values that are not finite", file);
+    if (cell % baked.layout().cells_per_page() == 0 && baked.page_hash() != entry.at("file_hashes").at(page)) {
+      fail_input("{} does not hold what the manifest says; it was changed or damaged", file);
+    }
+    if (entry.at("tiles")) seams[cell % baked.layers()].add(image);
+    if (baked.frames() > 1) loops[cell % baked.layers()].add(std::move(image));
+  }
+  for (int layer = 0; layer < baked.layers(); ++layer) {
+    if (const double ratio = seams[layer].ratio(); ratio > visible_break) {
+      fail_input("it has a seam: the step across its border is {:.2f} times the largest inside", ratio);
+    }
+    if (const double ratio = loops[layer].ratio(); ratio > visible_break) {
+      fail_input("its loop pops: the step from the last frame to the first is {:.2f} times the largest other", ratio);
+    }
+  }
+}
+
+void audit_output(const std::filesystem::path& folder, const Json& entry) {
+  if (entry.contains("channels")) {
+    audit_images(folder, entry);
+  } else {
+    for (std::size_t index = 0; index < entry["files"].size(); ++index) {
+      const std::string file = entry["files"][index];
+      if (hash_of(read_file(folder / file)) != entry.at("file_hashes").at(index)) {
+        fail_input("{} does not hold what the manifest says; it was changed or damaged", file);
+      }
+    }
+  }
+  if (combined_hash(entry.at("file_hashes")) != entry.at("hash")) fail_input("its hash is not that of its files");
+}
+
+}  // namespace
+
+std::vector<std::string> check(const std::filesystem::path& folder) {
+  const bool was_started = std::filesystem::exists(folder / ".riffle");
+  const bool has_manifest = std::filesystem::exists(folder / manifest_name);
+  if (!has_manifest && !was_started) fail_input("{} is not a bake: it has no {}", folder.string(), manifest_name);
+  const Json manifest = has_manifest ? read_manifest(folder) : incomplete_manifest({});
+  if (is_incomplete(manifest)) return {"the bake is incomplete: it was stopped before its end; bake again to repair it"};
+
+  std::vector<std::string> faults;
+  const auto audit = [&](const std::string& output, const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.cause() != Cause::input) throw;
+      faults.push_back(output + ": " + error.what());
+    } catch (const Json::exception& error) {
+      faults.push_back(output + ": the manifest is damaged: " + error.what());
+    }
+  };
+  for (const auto& item : manifest["outputs"].items()) audit(item.key(), [&] { audit_output(folder, item.value()); });
+  if (faults.empty() && manifest["outputs"].contains("patches")) audit("patches", [&] { audit_patches(folder, manifest); });
+  return faults;
+}
+
+}  // namespace riffle

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bake/river/site_settings.hpp"
+
+namespace riffle {
+
+struct Terrain {
+  Placement place;
+  double datum = 0;  // the lowest elevation
+  Plane ground;      // above the datum; a wall where there is no data
+
+  /// On another grid: averaged where that is coarser, and interpolated where it is finer.
+  [[nodiscard]] Plane on(const Placement& grid) const;
+};
+
+/// Reads the heightmap that `settings` name, and fills in what its file says.
+Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes);
+
+/// Manning's n on `grid`, wherever `bed` is not a wall. An image covers `terrain`.
+void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed, Plane& roughness);
+
+}  // namespace riffle

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "bake/job.hpp"
+#include "bake/patch_output.hpp"
+#include "river/model.hpp"
+
+namespace riffle {
+
+/// Writes those of `waves`, `displacement`, `normal`, `strain` and `patches` that are wanted, and the manifest's
+/// `octaves`, from which a game does the same advection.
+void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches, double datum);
+
+}  // namespace riffle

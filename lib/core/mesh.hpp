@@ -1,0 +1,13 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace riffle {
+
+struct Mesh {
+  std::vector<std::array<double, 3>> vertices;
+  std::vector<std::vector<int>> faces;  // polygons, which may be concave
+};
+
+}  // namespace riffle

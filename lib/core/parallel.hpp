@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/grid.hpp"
+
+// TBB's templates are compiled once, behind these calls. A loop's result must not depend on how it is split.
+namespace riffle {
+
+/// Calls `body(index)` for each index below `count`, in any order, on any thread.
+void parallel_for(int count, const std::function<void(int)>& body);
+
+/// As `parallel_for`, but an index returns to the thread that last ran it, which keeps a time-stepped band in cache.
+void parallel_bands(int count, const std::function<void(int)>& body);
+
+/// Calls `produce` for each index in order, one at a time, and runs the work that it returns in parallel with later
+/// calls. At most `in_flight` items are alive.
+void pipeline(int count, int in_flight, const std::function<std::function<void()>(int)>& produce);
+
+/// Runs `work` on exactly `threads` threads, or on all cores for 0.
+void with_threads(int threads, const std::function<void()>& work);
+
+int thread_count();
+
+/// Calls `body(x, y)` for every cell, rows in parallel.
+template <class Body>
+void for_each_cell(int width, int height, const Body& body) {
+  parallel_for(height, [&](int y) {
+    for (int x = 0; x < width; ++x) body(x, y);
+  });
+}
+
+/// A grid whose cells are `value(x, y)`.
+template <class Value>
+auto generate(int width, int height, const Value& value) {
+  Grid<decltype(value(0, 0))> grid(width, height);
+  for_each_cell(width, height, [&](int x, int y) { grid(x, y) = value(x, y); });
+  return grid;
+}
+
+/// Computes `part(index)` in parallel and folds the parts in index order, so the result has the same bits at any
+/// thread count.
+template <class T, class Part, class Fold>
+T reduce_in_order(int count, T total, const Part& part, const Fold& fold) {
+  std::vector<T> parts(count);
+  parallel_for(count, [&](int index) { parts[index] = part(index); });
+  for (const T& value : parts) total = fold(total, value);
+  return total;
+}
+
+}  // namespace riffle

@@ -1,0 +1,111 @@
+// OpenEXR writes the container. The ZIP chunks are packed here with libdeflate, in parallel: that gives ZIP's size
+// at about the speed of RLE, and the same bytes whichever zlib OpenEXR was built on.
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <libdeflate.h>
+#include <openexr.h>
+
+#include <cstring>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "formats/image_file.hpp"
+
+namespace riffle {
+namespace {
+
+constexpr int chunk_rows = 16;  // fixed by the ZIP codec
+
+const char* channel_name(int channel, int channels) { return channels == 1 ? "Y" : std::array{"R", "G", "B", "A"}[channel]; }
+
+/// ZIP's filter: even bytes, then odd bytes, each as its difference from the one before, plus 128.
+void predict(const char* __restrict from, std::size_t pairs, char* __restrict even, char* __restrict odd) {
+  for (std::size_t at = 1; at < pairs; ++at) {
+    even[at] = static_cast<char>(from[2 * at] - from[2 * at - 2] + 128);
+    odd[at] = static_cast<char>(from[2 * at + 1] - from[2 * at - 1] + 128);
+  }
+  even[0] = from[0];
+  odd[0] = static_cast<char>(from[1] - from[2 * pairs - 2] + 128);
+}
+
+std::string pack_chunk(const Texture& texture, int first_row) {
+  // A file orders channels by name, and R, G, B, A backwards is alphabetical.
+  thread_local std::string raw;
+  thread_local std::string filtered;
+  raw.clear();
+  for (int y = first_row; y < std::min(first_row + chunk_rows, texture.height()); ++y) {
+    for (int channel = texture.channels(); channel-- > 0;) {
+      raw.append(texture.at(0, y, channel), texture.row_bytes() / texture.channels());
+    }
+  }
+  filtered.resize(raw.size());
+  predict(raw.data(), raw.size() / 2, filtered.data(), filtered.data() + raw.size() / 2);
+
+  thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  thread_local std::string packed;
+  packed.resize(raw.size() - 1);
+  const std::size_t size = libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(), packed.data(), packed.size());
+  return size > 0 ? packed.substr(0, size) : raw;
+}
+
+}  // namespace
+
+void write_exr(const std::filesystem::path& path, const Texture& texture) {
+  std::vector<std::string> chunks(divide_up(texture.height(), chunk_rows));
+  parallel_for(static_cast<int>(chunks.size()), [&](int index) { chunks[index] = pack_chunk(texture, index * chunk_rows); });
+
+  exr_context_t file = nullptr;
+  const auto checked = [&](exr_result_t result) {
+    if (result == EXR_ERR_SUCCESS) return;
+    const std::string reason = errno != 0 ? std::strerror(errno) : exr_get_default_error_message(result);
+    exr_finish(&file);
+    fail_environment("{}: cannot be written: {}", path.string(), reason);
+  };
+  exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
+  options.error_handler_fn = [](exr_const_context_t /*file*/, exr_result_t /*code*/, const char* /*message*/) {};
+  errno = 0;
+  int part = 0;
+  checked(exr_start_write(&file, path.c_str(), EXR_WRITE_FILE_DIRECTLY, &options));
+  checked(exr_add_part(file, nullptr, EXR_STORAGE_SCANLINE, &part));
+  checked(exr_initialize_required_attr_simple(file, part, texture.width(), texture.height(), EXR_COMPRESSION_ZIP));
+  for (int channel = 0; channel < texture.channels(); ++channel) {
+    checked(exr_add_channel(file, part, channel_name(channel, texture.channels()),
+                            texture.sample() == Sample::half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
+                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+  }
+  checked(exr_write_header(file));
+  for (std::size_t index = 0; index < chunks.size(); ++index) {
+    checked(exr_write_scanline_chunk(file, part, static_cast<int>(index) * chunk_rows, chunks[index].data(), chunks[index].size()));
+  }
+  checked(exr_finish(&file));
+}
+
+Texture read_exr(const std::filesystem::path& path) {
+  try {
+    Imf::InputFile file(path.c_str(), 0);
+    const Imath::Box2i window = file.header().dataWindow();
+    const Imf::ChannelList& list = file.header().channels();
+    int channels = 0;
+    for (auto channel = list.begin(); channel != list.end(); ++channel) ++channels;
+    const bool is_half = channels > 0 && list.begin().channel().type == Imf::HALF;
+    Texture texture = allocate_texture(window.size().x + 1.0, window.size().y + 1.0, channels,
+                                       is_half ? Sample::half : Sample::float32, path.string());
+    Imf::FrameBuffer buffer;
+    for (int channel = 0; channel < channels; ++channel) {
+      buffer.insert(channel_name(channel, channels),
+                    Imf::Slice::Make(is_half ? Imf::HALF : Imf::FLOAT, texture.at(0, 0, channel), window,
+                                     size_of(texture.sample()), texture.row_bytes()));
+    }
+    file.setFrameBuffer(buffer);
+    file.readPixels(window.min.y, window.max.y);
+    return texture;
+  } catch (const Iex::BaseExc& error) {
+    fail_input("{}: not a whole EXR image: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace riffle

@@ -1,0 +1,199 @@
+#include "river/settle.hpp"
+
+#include <deque>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "river/hollows.hpp"
+#include "river/levels.hpp"
+#include "river/wet_area.hpp"
+
+namespace riffle::river {
+namespace {
+
+/// How much the time average moved from one window to the next.
+struct Change {
+  double volume = 0;     // Σ|Δdepth|, m
+  double discharge = 0;  // Σ|Δq|
+  double flowing = 0;    // Σ|q|
+  double wet_cells = 0;
+  float largest = 0;
+  Cell where;
+};
+
+Change compare(const Flow& before, const Flow& after) {
+  const auto in_row = [&](int y) {
+    Change row;
+    for (int x = 0; x < after.depth.width(); ++x) {
+      if (after.depth(x, y) <= scheme::dry_depth) continue;
+      const float deeper = std::abs(after.depth(x, y) - before.depth(x, y));
+      row.volume += deeper;
+      row.discharge += std::abs(after.east(x, y) - before.east(x, y)) + std::abs(after.north(x, y) - before.north(x, y));
+      row.flowing += std::abs(after.east(x, y)) + std::abs(after.north(x, y));
+      ++row.wet_cells;
+      if (deeper > row.largest) std::tie(row.largest, row.where) = std::pair(deeper, Cell{x, y});
+    }
+    return row;
+  };
+  return reduce_in_order(after.depth.height(), Change{}, in_row, [](const Change& a, const Change& b) {
+    const Change& worse = b.largest > a.largest ? b : a;
+    return Change{a.volume + b.volume, a.discharge + b.discharge, a.flowing + b.flowing, a.wet_cells + b.wet_cells,
+                  worse.largest,       worse.where};
+  });
+}
+
+/// Shares of the inflow, or of the discharge for `pattern`. Coarse grids only have to come near.
+struct Tolerance {
+  double imbalance;
+  double storage;
+  double pattern;
+};
+constexpr Tolerance final_tolerance{0.003, 0.01, 0.02};
+constexpr Tolerance coarse_tolerance{0.01, 0.03, 0.05};
+
+std::string describe(const Problem& problem, Cell cell) {
+  const auto [east, north] = problem.place.centre(cell.x, cell.y);
+  return fmt::format("[{:.1f}, {:.1f}]", east, north);
+}
+
+[[noreturn]] void fail_trapped(const Problem& problem, Cell lowest) {
+  fail_key("edges",
+           "the water has no way out: it gathers at {}, and rises without end. It can reach only walls, nodata and open "
+           "edges where the ground climbs away from the map. Open the downstream edge, give that edge a \"level\", or "
+           "set terrain.nodata to \"drain\"",
+           describe(problem, lowest));
+}
+
+/// Averages the flow over ever longer windows until two in a row agree. Wakes may never come to rest, but their
+/// average does.
+class Settler {
+ public:
+  Settler(const Problem& problem, const Route& route, const SettleOptions& options, bool is_final)
+      : problem_(problem), route_(route), options_(options), is_final_(is_final) {}
+
+  Solution run(State start, const Progress& progress) {
+    const auto [origin, cell_size, width, height] = problem_.place;
+    std::unique_ptr<Stepper> stepper = options_.make_stepper(problem_, std::move(start));
+    Solution solution{Flow(width, height), {}};
+    Flow earlier(width, height);
+    for (double window = std::max(64, (width + height) / 6);; window *= 1.12) {
+      std::swap(earlier, solution.flow);
+      const int steps = round_up(static_cast<int>(window), scheme::averaging_interval);
+      const double seconds = stepper->advance(steps, solution.flow);
+      solution.steps += steps;
+      solution.seconds += seconds;
+      const Change change = compare(earlier, solution.flow);
+      const double excess = measure(solution, change, seconds);
+      if (getenv("RD")) fprintf(stderr, "%dx%d steps %d t %.1f out %.4f res %.4f pat %.4f wet %.0f\n", width, height, solution.steps, solution.seconds, solution.balance.outflow, solution.residual, change.discharge/change.flowing, change.wet_cells);
+      if (excess <= 1) return solution;
+      if (!std::isfinite(excess) || solution.steps >= step_limit(change.wet_cells)) {
+        if (!is_final_) return solution;
+        fail_unsettled(solution, change);
+      }
+      if (progress) progress("flow", 1 / (1 + std::log(excess)));
+
+      if (const auto lifts = estimate_lifts(problem_, route_, solution.flow, seconds); !lifts.empty()) {
+        State state = stepper->state();
+        stepper.reset();
+        for (const Lift& lift : lifts) {
+          for (const auto [x, y] : lift.lake->cells) state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
+        }
+        stepper = options_.make_stepper(problem_, std::move(state));
+      }
+    }
+  }
+
+ private:
+  /// Fills in the solution's balance and residual, and returns the worst measure over its tolerance.
+  double measure(Solution& solution, const Change& change, double seconds) const {
+    const Tolerance& tolerance = is_final_ ? final_tolerance : coarse_tolerance;
+    const double cell_area = square(problem_.place.cell_size);
+    solution.balance = measure_balance(problem_, solution.flow);
+    // A still lake is judged against a rise of a micrometre a second.
+    const double scale = problem_.supplied() > 0 ? solution.balance.inflow
+                                                 : std::max(solution.balance.inflow, 1e-6 * cell_area * change.wet_cells + 1e-30);
+    solution.residual = change.volume * cell_area / seconds / scale;
+    const double imbalance = std::abs(solution.balance.inflow - solution.balance.outflow) / scale;
+    const double pattern = change.discharge / (change.flowing + 1e-5 * change.wet_cells + 1e-30);
+    return std::max({solution.residual / tolerance.storage, imbalance / tolerance.imbalance, pattern / tolerance.pattern});
+  }
+
+  /// Hundreds of crossings of the map by a wave; more on a small grid, where slow water can be waited for.
+  [[nodiscard]] double step_limit(double wet_cells) const {
+    if (options_.step_limit) return *options_.step_limit;
+    return std::max(300.0 * (problem_.place.width + problem_.place.height), std::min(2e6, 2e10 / (wet_cells + 1)));
+  }
+
+  [[noreturn]] void fail_unsettled(const Solution& solution, const Change& change) const {
+    fail_input(
+        "the flow does not settle: after {} steps ({:.0f} s), {:.4g} m³/s comes in and {:.4g} m³/s goes out, and the "
+        "depth at {} still changes by {:.2g} m. Water is filling or sloshing there; start it full with initial_level, "
+        "add roughness, or raise step_limit",
+        solution.steps, solution.seconds, solution.balance.inflow, solution.balance.outflow,
+        describe(problem_, change.where), change.largest);
+  }
+
+  const Problem& problem_;
+  const Route& route_;
+  const SettleOptions& options_;
+  bool is_final_;
+};
+
+/// A grid is worth solving on while the river is still a few cells wide there.
+bool can_coarsen(const Problem& problem) {
+  return std::min(problem.place.width, problem.place.height) >= 32 &&
+         Regime(problem.supplied()).width >= 6 * problem.cell_size();
+}
+
+}  // namespace
+
+Balance measure_balance(const Problem& problem, const Flow& flow) {
+  Balance balance;
+  for (const Spring& spring : problem.springs) balance.inflow += spring.rise * square(problem.place.cell_size);
+  for (const Opening& opening : problem.openings) {
+    const double leaving = flow.leaving(opening.cell, opening.side) * problem.place.cell_size;
+    (opening.type == Opening::Type::overfall ? balance.drained : balance.by_side[static_cast<int>(opening.side)]) += leaving;
+  }
+  for (const double net : balance.by_side) (net > 0 ? balance.outflow : balance.inflow) += std::abs(net);
+  balance.outflow += balance.drained;
+  return balance;
+}
+
+Solution settle(const Problem& problem, const SettleOptions& options) {
+  std::vector<Route> routes;
+  routes.push_back(trace_route(problem));
+  if (routes[0].trapped) fail_trapped(problem, *routes[0].trapped);
+
+  std::deque<Problem> coarser;
+  const auto grid = [&](std::size_t level) -> const Problem& { return level == 0 ? problem : coarser[level - 1]; };
+  while (options.coarse_to_fine && can_coarsen(grid(coarser.size()))) {
+    Problem coarse = coarsen(grid(coarser.size()));
+    Route route = trace_route(coarse);
+    if (route.trapped) break;
+    coarser.push_back(std::move(coarse));
+    routes.push_back(std::move(route));
+  }
+
+  const auto grids = static_cast<int>(routes.size());
+  Solution solution;
+  for (int level = grids - 1; level >= 0; --level) {
+    const Problem& here = grid(level);
+    State start(here.place.width, here.place.height);
+    if (level + 1 < grids) {
+      start = refine(grid(level + 1), solution.flow, here);
+      solution = {};
+      coarser.pop_back();
+    }
+    fill_to_initial_level(here, start.flow.depth);
+    fill_hollows(here, routes[level], start.flow.depth);
+    const Progress progress = [&](std::string_view stage, double done) {
+      if (options.progress) options.progress(stage, (grids - 1 - level + done) / grids);
+    };
+    solution = Settler(here, routes[level], options, level == 0).run(std::move(start), progress);
+    keep_fed_water(here, solution.flow);
+  }
+  solution.grids = grids;
+  return solution;
+}
+
+}  // namespace riffle::river
