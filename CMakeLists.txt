@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(riffle VERSION 0.1.0 LANGUAGES CXX)
 
-option(RIFFLE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RIFFLE_TESTS "Build the tests and benchmarks" OFF)
 option(RIFFLE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -33,4 +33,5 @@ target_link_libraries(riffle_cli PRIVATE riffle_internal CLI11::CLI11)
 if(RIFFLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -32,10 +32,12 @@ Status run_bake(const Arguments& arguments) {
   for (const BakedFile& file : result.files) {
     files.push_back({{"name", file.name}, {"bytes", file.bytes}});
     bytes += file.bytes;
-    if (dry_run && !arguments.json) fmt::print("{:>9}  {}\n", readable_size(static_cast<double>(file.bytes)), file.name);
+    if (dry_run && !arguments.json)
+      fmt::print("{:>9}  {}\n", readable_size(static_cast<double>(file.bytes)), file.name);
   }
   if (arguments.json) {
-    print_json({{"folder", arguments.path}, {"dry_run", dry_run}, {"bytes", bytes}, {"report", report}, {"files", files}});
+    print_json(
+        {{"folder", arguments.path}, {"dry_run", dry_run}, {"bytes", bytes}, {"report", report}, {"files", files}});
     return success;
   }
   fmt::print("{} {} files, {}{}, into {}\n", dry_run ? "would bake" : "baked", files.size(), dry_run ? "at most " : "",
@@ -71,7 +73,8 @@ Status run_new(const Arguments& arguments) {
   const Preset preset = find_preset(arguments.name);
   const std::string text = arguments.json ? format_json(parse_json(preset.text, preset.name)) : preset.text;
   if (!arguments.path.empty()) {
-    if (std::filesystem::exists(std::filesystem::symlink_status(arguments.path))) fail_input("{} exists; choose another name", arguments.path);
+    if (std::filesystem::exists(std::filesystem::symlink_status(arguments.path)))
+      fail_input("{} exists; choose another name", arguments.path);
     write_file(arguments.path, text);
   }
   if (arguments.path.empty() || arguments.json) fmt::print("{}", text);

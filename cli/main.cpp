@@ -22,7 +22,8 @@ class CommandLine {
     add_processor(bake);
 
     add("check", "Audit a bake: files, values, seams, loops and patch bounds", run_check)
-        .add_option("folder", arguments_.path, "A bake")->required();
+        .add_option("folder", arguments_.path, "A bake")
+        ->required();
     add_recipe(add("validate", "Read a recipe and its inputs without baking", run_validate))->required();
 
     CLI::App& start = add("new", "Print a preset as a recipe to start from", run_new);
@@ -74,8 +75,10 @@ class CommandLine {
   }
 
   void add_processor(CLI::App& sub) {
-    sub.add_option("--threads", arguments_.bake.threads, "Threads to use; every core by default")->check(CLI::Range(1, 1024));
-    sub.add_flag_callback("--no-avx512", [] { limit_to_avx2(true); }, "Keep to AVX2; the result is the same");
+    sub.add_option("--threads", arguments_.bake.threads, "Threads to use; every core by default")
+        ->check(CLI::Range(1, 1024));
+    sub.add_flag_callback(
+        "--no-avx512", [] { limit_to_avx2(true); }, "Keep to AVX2; the result is the same");
   }
 
   CLI::App app_{"Riffle simulates water offline and bakes it for games and simulators.", "riffle"};

@@ -1,0 +1,14 @@
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(doctest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(riffle_tests ${sources})
+target_include_directories(riffle_tests PRIVATE .)
+# The tests' own code is light, and builds in half the time this way.
+target_compile_options(riffle_tests PRIVATE -O1)
+set_source_files_properties(
+  support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS "RIFFLE_SOURCE=\"${PROJECT_SOURCE_DIR}\";RIFFLE_PROGRAM=\"$<TARGET_FILE:riffle_cli>\"")
+target_link_libraries(riffle_tests PRIVATE riffle_internal doctest::doctest rapidcheck)
+add_dependencies(riffle_tests riffle_cli)
+doctest_discover_tests(riffle_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")

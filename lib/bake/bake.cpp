@@ -14,7 +14,8 @@ namespace {
 
 Json start_manifest(const LoadedJob& loaded) {
   Json inputs = Json::array();
-  for (const InputPath& input : loaded.job->inputs) inputs.push_back({{"path", input.shown}, {"hash", hash_of(read_file(input.file))}});
+  for (const InputPath& input : loaded.job->inputs)
+    inputs.push_back({{"path", input.shown}, {"hash", hash_of(read_file(input.file))}});
   const auto& [origin, cell_size, width, height] = loaded.plan.grid;
   return {{"format", manifest_format},
           {"kind", loaded.job->common.kind},
@@ -47,7 +48,8 @@ BakeResult bake_here(const Recipe& recipe, const std::filesystem::path& folder, 
     destination.commit(manifest, inputs);
 
     result.files.clear();
-    for (const std::string& name : files_of(manifest)) result.files.push_back({name, std::filesystem::file_size(folder / name)});
+    for (const std::string& name : files_of(manifest))
+      result.files.push_back({name, std::filesystem::file_size(folder / name)});
     result.report = format_json(manifest["report"]);
   }
   result.notes = job.notes;

@@ -30,7 +30,8 @@ BakedImage::BakedImage(std::filesystem::path folder, const Json& entry)
   layout_.rows = count_in(layout, "rows", 1, 1, 16384);
   layout_.gutter = count_in(layout, "gutter", 0, 0, 64);
   const std::size_t channels = entry.at("channels").size();
-  if (layout_.pages() != static_cast<int>(files_.size()) || channels == 0 || scale_.size() != channels || offset_.size() != channels) {
+  if (layout_.pages() != static_cast<int>(files_.size()) || channels == 0 || scale_.size() != channels ||
+      offset_.size() != channels) {
     fail_input("the manifest's files, frames, channels, scale and offset do not agree in number");
   }
 }
@@ -52,8 +53,9 @@ Image BakedImage::cell(int index, double datum) {
   const double top_sample = is_integer(page_.sample()) ? top_code(page_.sample()) : 1;
   for (std::size_t channel = 0; channel < image.size(); ++channel) {
     for (int y = 0; y < layout_.height; ++y) {
-      unpack_samples(page_.at(left, top + y, static_cast<int>(channel)), layout_.width, static_cast<float>(scale_[channel] / top_sample),
-                     static_cast<float>(offset_[channel] - datum), page_.sample(), image[channel].row(layout_.height - 1 - y));
+      unpack_samples(page_.at(left, top + y, static_cast<int>(channel)), layout_.width,
+                     static_cast<float>(scale_[channel] / top_sample), static_cast<float>(offset_[channel] - datum),
+                     page_.sample(), image[channel].row(layout_.height - 1 - y));
     }
   }
   return image;

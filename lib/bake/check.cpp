@@ -15,7 +15,9 @@ namespace {
 bool is_finite(const Image& image) {
   return std::ranges::all_of(image, [](const Plane& plane) {
     bool finite = true;
-    for (int y = 0; y < plane.height(); ++y) finite = finite && std::all_of(plane.row(y), plane.row(y) + plane.width(), [](float value) { return std::isfinite(value); });
+    for (int y = 0; y < plane.height(); ++y)
+      finite = finite && std::all_of(plane.row(y), plane.row(y) + plane.width(),
+                                     [](float value) { return std::isfinite(value); });
     return finite;
   });
 }
@@ -66,7 +68,8 @@ std::vector<std::string> check(const std::filesystem::path& folder) {
   const bool has_manifest = std::filesystem::exists(folder / manifest_name);
   if (!has_manifest && !was_started) fail_input("{} is not a bake: it has no {}", folder.string(), manifest_name);
   const Json manifest = has_manifest ? read_manifest(folder) : incomplete_manifest({});
-  if (is_incomplete(manifest)) return {"the bake is incomplete: it was stopped before its end; bake again to repair it"};
+  if (is_incomplete(manifest))
+    return {"the bake is incomplete: it was stopped before its end; bake again to repair it"};
 
   std::vector<std::string> faults;
   const auto audit = [&](const std::string& output, const std::function<void()>& work) {
@@ -80,7 +83,8 @@ std::vector<std::string> check(const std::filesystem::path& folder) {
     }
   };
   for (const auto& item : manifest["outputs"].items()) audit(item.key(), [&] { audit_output(folder, item.value()); });
-  if (faults.empty() && manifest["outputs"].contains("patches")) audit("patches", [&] { audit_patches(folder, manifest); });
+  if (faults.empty() && manifest["outputs"].contains("patches"))
+    audit("patches", [&] { audit_patches(folder, manifest); });
   return faults;
 }
 

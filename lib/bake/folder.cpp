@@ -25,7 +25,9 @@ std::set<std::string> owned_files(const fs::path& folder) {
     const std::vector<std::string> files = files_of(read_manifest(folder));
     return {files.begin(), files.end()};
   } catch (const Error& error) {
-    throw Error(error.cause(), fmt::format("{}. Riffle will not replace it; bake into another folder, or empty this one", error.what()));
+    throw Error(
+        error.cause(),
+        fmt::format("{}. Riffle will not replace it; bake into another folder, or empty this one", error.what()));
   }
 }
 
@@ -34,12 +36,15 @@ bool is_input(const fs::path& file, const std::vector<fs::path>& inputs) {
   return std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(file, input, absent); });
 }
 
-void require_replaceable(const fs::path& file, const std::set<std::string>& owned, const std::vector<fs::path>& inputs) {
+void require_replaceable(const fs::path& file, const std::set<std::string>& owned,
+                         const std::vector<fs::path>& inputs) {
   const fs::file_status status = fs::symlink_status(file);
   if (!fs::exists(status)) return;
-  if (is_input(file, inputs)) fail_input("{} is an input of this bake, and an output would replace it; bake into another folder", file.string());
+  if (is_input(file, inputs))
+    fail_input("{} is an input of this bake, and an output would replace it; bake into another folder", file.string());
   if (!fs::is_regular_file(status) || !owned.contains(file.filename().string())) {
-    fail_input("{} was not written by Riffle, and an output would replace it; move it, or bake into another folder", file.string());
+    fail_input("{} was not written by Riffle, and an output would replace it; move it, or bake into another folder",
+               file.string());
   }
 }
 
@@ -58,17 +63,20 @@ void require_room(const fs::path& folder, const std::vector<BakedFile>& files, c
     bytes += static_cast<double>(file.bytes);
   }
   if (const auto available = static_cast<double>(fs::space(existing).available); bytes > available) {
-    fail_environment("this bake may take {}, and the disk at {} has {} free; lower the resolution or the frames, or free some space",
-                     readable_size(bytes), folder.string(), readable_size(available));
+    fail_environment(
+        "this bake may take {}, and the disk at {} has {} free; lower the resolution or the frames, or free some space",
+        readable_size(bytes), folder.string(), readable_size(available));
   }
 }
 
 BakeFolder::BakeFolder(fs::path folder) : folder_(std::move(folder)), staging_(folder_ / ".riffle" / "staging") {
   const fs::path own = staging_.parent_path();
-  if (fs::is_symlink(own)) fail_input("{} is a link, and Riffle keeps a folder of its own there; remove it", own.string());
+  if (fs::is_symlink(own))
+    fail_input("{} is a link, and Riffle keeps a folder of its own there; remove it", own.string());
   fs::create_directories(own);
   lock_ = open((own / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-  if (lock_ < 0 || flock(lock_, LOCK_EX) != 0) fail_environment("{}: cannot be locked: {}", folder_.string(), std::strerror(errno));
+  if (lock_ < 0 || flock(lock_, LOCK_EX) != 0)
+    fail_environment("{}: cannot be locked: {}", folder_.string(), std::strerror(errno));
   try {
     fs::remove_all(staging_);
     fs::create_directory(staging_);

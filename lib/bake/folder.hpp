@@ -12,7 +12,8 @@ namespace riffle {
 
 /// Refuses a bake whose `files` would not fit the disk, or would replace an input or anything that Riffle did not
 /// write into `folder`. It changes nothing.
-void require_room(const std::filesystem::path& folder, const std::vector<BakedFile>& files, const std::vector<std::filesystem::path>& inputs);
+void require_room(const std::filesystem::path& folder, const std::vector<BakedFile>& files,
+                  const std::vector<std::filesystem::path>& inputs);
 
 /// A locked bake folder. New files gather in a staging folder, and replace the earlier bake only on `commit`.
 class BakeFolder {

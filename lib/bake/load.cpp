@@ -55,7 +55,8 @@ Json merge_layers(const Json& own, const std::vector<Override>& overrides, std::
   if (kind_name.empty()) fail_key("kind", "missing; give one of {}, or a preset", fmt::join(kind_names(), ", "));
   const Kind& kind = find_kind(kind_name);
   if (preset.value("kind", kind_name) != kind_name) {
-    fail_key("preset", "{} is of kind {}, and the recipe of kind \"{}\"", excerpt(said["preset"]), excerpt(preset["kind"]), kind_name);
+    fail_key("preset", "{} is of kind {}, and the recipe of kind \"{}\"", excerpt(said["preset"]),
+             excerpt(preset["kind"]), kind_name);
   }
   if (kind.adapt_preset != nullptr) kind.adapt_preset(said, preset);
 

@@ -12,10 +12,12 @@ Json read_manifest(const std::filesystem::path& folder) {
   Json manifest = parse_json(read_file(name, 256e6), name);
   try {
     if (manifest.at("format").get<int>() != manifest_format) {
-      fail_input("{}: its format is {}, and this Riffle reads format {}; upgrade Riffle", name, excerpt(manifest["format"]), manifest_format);
+      fail_input("{}: its format is {}, and this Riffle reads format {}; upgrade Riffle", name,
+                 excerpt(manifest["format"]), manifest_format);
     }
     for (const std::string& file : files_of(manifest)) {
-      if (file.empty() || file.front() == '.' || file == manifest_name || file.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+      if (file.empty() || file.front() == '.' || file == manifest_name ||
+          file.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
         fail_input("{}: it lists {}, which is not a file of a bake", name, excerpt(file));
       }
     }
@@ -34,7 +36,9 @@ std::vector<std::string> files_of(const Json& manifest) {
   return files;
 }
 
-Json incomplete_manifest(const std::vector<std::string>& files) { return {{"format", manifest_format}, {"incomplete", files}}; }
+Json incomplete_manifest(const std::vector<std::string>& files) {
+  return {{"format", manifest_format}, {"incomplete", files}};
+}
 
 bool is_incomplete(const Json& manifest) { return manifest.contains("incomplete"); }
 

@@ -31,8 +31,8 @@ struct ImageOutput {
   std::optional<Point> extent = std::nullopt;  // m, where it covers ground
   Border border = Border::clamp;
   std::optional<Loop> loop = std::nullopt;
-  int layers = 1;    // images in each frame; a frame's planes go layer by layer
-  double datum = 0;  // what the planes' values are relative to
+  int layers = 1;                               // images in each frame; a frame's planes go layer by layer
+  double datum = 0;                             // what the planes' values are relative to
   std::optional<Format> format = std::nullopt;  // where the target's usual one does not suit
 
   [[nodiscard]] int frames() const { return loop ? loop->frames : 1; }

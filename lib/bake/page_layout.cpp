@@ -50,8 +50,10 @@ PageLayout lay_out(const ImageOutput& output, const CommonSettings& common) {
     const int most_columns = largest_page / layout.page_width();
     const int most_rows = largest_page / layout.page_height();
     if (most_columns == 0 || most_rows == 0) {
-      fail_key("layout", "one frame of {} takes {} × {} texels, and a page holds {} a side; use a sequence, or a lower resolution",
-               output.name, layout.page_width(), layout.page_height(), largest_page);
+      fail_key(
+          "layout",
+          "one frame of {} takes {} × {} texels, and a page holds {} a side; use a sequence, or a lower resolution",
+          output.name, layout.page_width(), layout.page_height(), largest_page);
     }
     choose_grid(layout, most_columns, most_rows);
   }
@@ -69,7 +71,8 @@ Format format_of(const ImageOutput& output, const CommonSettings& common) {
 }
 
 std::vector<std::string> file_names(const ImageOutput& output, const PageLayout& layout, Format format) {
-  if (!output.loop || (layout.layout != Layout::sequence && layout.pages() == 1)) return {fmt::format("{}{}", output.name, extension(format))};
+  if (!output.loop || (layout.layout != Layout::sequence && layout.pages() == 1))
+    return {fmt::format("{}{}", output.name, extension(format))};
   std::vector<std::string> files(layout.pages());
   for (int page = 0; page < layout.pages(); ++page) {
     files[page] = layout.layout == Layout::sequence ? fmt::format("{}_{:04}{}", output.name, page, extension(format))

@@ -27,7 +27,8 @@ struct PageLayout {
   [[nodiscard]] int page_height() const { return rows * (height + 2 * gutter); }
   [[nodiscard]] Place place(int cell) const {
     const int slot = cell % cells_per_page();
-    return {cell / cells_per_page(), slot % columns * (width + 2 * gutter) + gutter, slot / columns * (height + 2 * gutter) + gutter};
+    return {cell / cells_per_page(), slot % columns * (width + 2 * gutter) + gutter,
+            slot / columns * (height + 2 * gutter) + gutter};
   }
   /// The last mip level at which bilinear filtering reads nothing of a neighbouring cell.
   [[nodiscard]] int last_safe_mip() const;

@@ -20,11 +20,13 @@ void audit_tree(const PatchTree& tree) {
     for (int child = 0; child < std::popcount(node.children); ++child) {
       const surface::Box& inner = tree.nodes[node.first_child + child].box;
       for (int axis = 0; axis < 3; ++axis) {
-        if (inner.low[axis] < low[axis] || inner.high[axis] > high[axis]) fail_input("a box at level {} does not hold its child's", node.level);
+        if (inner.low[axis] < low[axis] || inner.high[axis] > high[axis])
+          fail_input("a box at level {} does not hold its child's", node.level);
       }
     }
-    if (node.level + 1U < tree.levels.size() && tree.levels[node.level + 1].morph_start - tree.levels[node.level].range <
-                                                    std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2])) {
+    if (node.level + 1U < tree.levels.size() &&
+        tree.levels[node.level + 1].morph_start - tree.levels[node.level].range <
+            std::hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2])) {
       fail_input("level {} starts to morph too near level {}, so they can crack", node.level + 1, node.level);
     }
   }
@@ -33,7 +35,11 @@ void audit_tree(const PatchTree& tree) {
 class Auditor {
  public:
   Auditor(const std::filesystem::path& folder, const Json& manifest, const PatchTree& tree)
-      : folder_(folder), manifest_(manifest), tree_(tree), width_(manifest.at("grid").at("width")), height_(manifest.at("grid").at("height")) {}
+      : folder_(folder),
+        manifest_(manifest),
+        tree_(tree),
+        width_(manifest.at("grid").at("width")),
+        height_(manifest.at("grid").at("height")) {}
 
   void audit_cover() const {
     std::optional<BakedImage> baked = open("depth");
@@ -45,7 +51,8 @@ class Auditor {
     }
     for (int y = 0; y < height_; ++y) {
       for (int x = 0; x < width_; ++x) {
-        if (depth[0](x, y) > 0 && !covered(x / patch_cells, y / patch_cells)) fail_input("no patch covers the water at texel {}, {}", x, height_ - 1 - y);
+        if (depth[0](x, y) > 0 && !covered(x / patch_cells, y / patch_cells))
+          fail_input("no patch covers the water at texel {}, {}", x, height_ - 1 - y);
       }
     }
   }
@@ -62,18 +69,23 @@ class Auditor {
       const Image shift = moving ? moving->cell(frame) : make_image(width_, height_, 3);
       if (shift.size() != 3) fail_input("the displacement does not have three channels");
       const auto audit_texel = [&](const surface::Box& box, int x, int y) {
-        const std::array rest{static_cast<float>((x + 0.5) * cell_size), static_cast<float>((y + 0.5) * cell_size), base[0](x, y)};
+        const std::array rest{static_cast<float>((x + 0.5) * cell_size), static_cast<float>((y + 0.5) * cell_size),
+                              base[0](x, y)};
         for (int axis = 0; axis < axes; ++axis) {
           const float moved = shift[axis](x, y);
-          const float slack = (moving ? moving->rounding_error(moved) : 0) + (baked_base ? baked_base->rounding_error(rest[2]) : 0);
+          const float slack =
+              (moving ? moving->rounding_error(moved) : 0) + (baked_base ? baked_base->rounding_error(rest[2]) : 0);
           const float excess = std::max(box.low[axis] - (rest[axis] + moved), rest[axis] + moved - box.high[axis]);
-          if (excess > slack) fail_input("in frame {}, texel {}, {} lies {:.3g} m outside its patch's box", frame, x, height_ - 1 - y, excess);
+          if (excess > slack)
+            fail_input("in frame {}, texel {}, {} lies {:.3g} m outside its patch's box", frame, x, height_ - 1 - y,
+                       excess);
         }
       };
       for (const PatchNode& node : tree_.nodes) {
         if (node.level > 0) continue;
         for (int y = node.y * patch_cells; y < std::min((node.y + 1) * patch_cells, height_); ++y) {
-          for (int x = node.x * patch_cells; x < std::min((node.x + 1) * patch_cells, width_); ++x) audit_texel(node.box, x, y);
+          for (int x = node.x * patch_cells; x < std::min((node.x + 1) * patch_cells, width_); ++x)
+            audit_texel(node.box, x, y);
         }
       }
     }
@@ -83,7 +95,8 @@ class Auditor {
   [[nodiscard]] std::optional<BakedImage> open(const char* output) const {
     if (!manifest_["outputs"].contains(output)) return std::nullopt;
     BakedImage baked(folder_, manifest_["outputs"][output]);
-    return baked.layout().width == width_ && baked.layout().height == height_ ? std::optional(std::move(baked)) : std::nullopt;
+    return baked.layout().width == width_ && baked.layout().height == height_ ? std::optional(std::move(baked))
+                                                                              : std::nullopt;
   }
 
   const std::filesystem::path& folder_;

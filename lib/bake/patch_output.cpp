@@ -7,11 +7,16 @@ namespace {
 
 /// In world coordinates. Boxes are rounded outward to the millimetre.
 Json to_json(const surface::PatchTree& tree) {
-  Json json{{"format", 1}, {"vertices_per_side", surface::patch_cells + 1}, {"origin", tree.origin}, {"leaf_size", tree.leaf_size}};
+  Json json{{"format", 1},
+            {"vertices_per_side", surface::patch_cells + 1},
+            {"origin", tree.origin},
+            {"leaf_size", tree.leaf_size}};
   for (std::size_t level = 0; level < tree.levels.size(); ++level) {
     const auto [range, morph_start, morph_end] = tree.levels[level];
-    json["levels"].push_back({{"size", std::ldexp(tree.leaf_size, static_cast<int>(level))}, {"range", rounded(range)},
-                              {"morph_start", rounded(morph_start)}, {"morph_end", rounded(morph_end)}});
+    json["levels"].push_back({{"size", std::ldexp(tree.leaf_size, static_cast<int>(level))},
+                              {"range", rounded(range)},
+                              {"morph_start", rounded(morph_start)},
+                              {"morph_end", rounded(morph_end)}});
   }
   const std::array corner{tree.origin[0], tree.origin[1], tree.datum};
   json["nodes"] = Json::array();
@@ -22,7 +27,8 @@ Json to_json(const surface::PatchTree& tree) {
       entry["max"].push_back(std::ceil((corner[axis] + node.box.high[axis]) * 1000) / 1000);
     }
     entry["children"] = Json::array();
-    for (int child = 0; child < std::popcount(node.children); ++child) entry["children"].push_back(node.first_child + child);
+    for (int child = 0; child < std::popcount(node.children); ++child)
+      entry["children"].push_back(node.first_child + child);
     json["nodes"].push_back(std::move(entry));
   }
   return json;
@@ -31,8 +37,11 @@ Json to_json(const surface::PatchTree& tree) {
 }  // namespace
 
 void PatchSettings::describe(Fields& fields) {
-  fields.add("detail_distance", detail_distance, "How far from the eye the finest level reaches. By default eight leaves.")
-      .unit("m").within(0.01, 1e6);
+  fields
+      .add("detail_distance", detail_distance,
+           "How far from the eye the finest level reaches. By default eight leaves.")
+      .unit("m")
+      .within(0.01, 1e6);
 }
 
 FileOutput plan_patches(const Placement& grid) {

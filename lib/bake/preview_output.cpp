@@ -20,7 +20,9 @@ void write_preview_animation(Context& context, const Loop& loop, const std::func
   pipeline(loop.frames, thread_count() + 1, [&](int frame) -> std::function<void()> {
     const auto picture = std::make_shared<preview::Picture>(render(frame));
     context.progress("preview", (frame + 1.0) / loop.frames);
-    return [&frames, frame, picture] { frames[frame] = encode_animation_frame(preview::develop(*picture, picture->width())); };
+    return [&frames, frame, picture] {
+      frames[frame] = encode_animation_frame(preview::develop(*picture, picture->width()));
+    };
   });
   context.sink.write_file("preview", "preview.webp", join_animation(frames, loop.seconds));
 }

@@ -20,7 +20,8 @@ Loop LoopSettings::resolve(double default_seconds, double frames_per_second) con
 void Export::describe(Fields& fields) {
   fields.add("format", format, "This output's file format.");
   fields.add("layout", layout, "This output's layout, if it is animated.");
-  fields.add("resolution", resolution, "Resamples this output so that its longer side has this many texels.").within(1, 16384);
+  fields.add("resolution", resolution, "Resamples this output so that its longer side has this many texels.")
+      .within(1, 16384);
 }
 
 void Exports::describe(Fields& fields) {
@@ -33,8 +34,11 @@ Export Exports::of(std::string_view output) const {
   return each[std::ranges::find(outputs, output, &OutputName::name) - outputs.begin()].value_or(Export{});
 }
 
-CommonSettings::CommonSettings(std::string_view kind_name, std::span<const OutputName> available, int default_resolution)
-    : kind(kind_name), resolution(default_resolution), exports{available, std::vector<std::optional<Export>>(available.size())} {
+CommonSettings::CommonSettings(std::string_view kind_name, std::span<const OutputName> available,
+                               int default_resolution)
+    : kind(kind_name),
+      resolution(default_resolution),
+      exports{available, std::vector<std::optional<Export>>(available.size())} {
   for (const OutputName& output : available) {
     if (output.by_default) outputs.emplace_back(output.name);
   }
@@ -48,9 +52,12 @@ void CommonSettings::describe(Fields& fields) {
   fields.add("preset", preset, "A built-in recipe that this one changes.");
   fields.add("seed", seed, "Picks the random pattern.").within(0, 2147483647);
   fields.add("target", target, "The axes and units of the files.");
-  fields.add("outputs", outputs, "What to write. A stage that none of them needs does not run.").one_of(available).at_most(64);
+  fields.add("outputs", outputs, "What to write. A stage that none of them needs does not run.")
+      .one_of(available)
+      .at_most(64);
   fields.add("format", format, "The file format of images. By default half-float EXR.");
-  fields.add("layout", layout, "How frames are stored: a file each, a flipbook with gutters, or a grid of array slices.");
+  fields.add("layout", layout,
+             "How frames are stored: a file each, a flipbook with gutters, or a grid of array slices.");
   fields.add("gutter", gutter, "Texels around each frame of an atlas.").within(0, 64);
   fields.add("loop", loop, "The timing of animated outputs.");
   fields.add("resolution", resolution, "Texels along one side of a tile.").within(8, 8192);
@@ -58,6 +65,8 @@ void CommonSettings::describe(Fields& fields) {
   fields.demand(!outputs.empty(), "outputs is empty; name at least one");
 }
 
-bool CommonSettings::wants(std::string_view output) const { return std::ranges::find(outputs, output) != outputs.end(); }
+bool CommonSettings::wants(std::string_view output) const {
+  return std::ranges::find(outputs, output) != outputs.end();
+}
 
 }  // namespace riffle

@@ -25,7 +25,8 @@ Encoding choose_encoding(const ImageOutput& output, const CommonSettings& common
 
 void normalise(std::span<Plane> vectors) {
   for_each_cell(vectors[0].width(), vectors[0].height(), [&](int x, int y) {
-    const float length = std::sqrt(square(vectors[0](x, y)) + square(vectors[1](x, y)) + square(vectors[2](x, y)) + 1e-20F);
+    const float length =
+        std::sqrt(square(vectors[0](x, y)) + square(vectors[1](x, y)) + square(vectors[2](x, y)) + 1e-20F);
     for (Plane& plane : vectors) plane(x, y) /= length;
   });
 }
@@ -70,14 +71,18 @@ class Writer::Stream {
     encoding_.describe(entry);
     entry["width"] = layout_.width;
     entry["height"] = layout_.height;
-    entry["axes"] = output_.extent ? Json{{"right", "east"}, {"down", "south"}} : Json{{"right", "right"}, {"down", "down"}};
+    entry["axes"] =
+        output_.extent ? Json{{"right", "east"}, {"down", "south"}} : Json{{"right", "right"}, {"down", "down"}};
     if (output_.extent) entry["extent"] = *output_.extent;
     entry["tiles"] = output_.border == Border::wrap;
     if (output_.loop) {
       entry["timing"] = {{"seconds", output_.loop->seconds}, {"frames", output_.loop->frames}};
       entry["layers"] = output_.layers;
-      entry["layout"] = {{"type", name_of(layout_.layout)}, {"columns", layout_.columns}, {"rows", layout_.rows},
-                         {"gutter", layout_.gutter}, {"page_size", {layout_.page_width(), layout_.page_height()}}};
+      entry["layout"] = {{"type", name_of(layout_.layout)},
+                         {"columns", layout_.columns},
+                         {"rows", layout_.rows},
+                         {"gutter", layout_.gutter},
+                         {"page_size", {layout_.page_width(), layout_.page_height()}}};
     }
     if (layout_.layout == Layout::atlas) entry["layout"]["last_safe_mip"] = layout_.last_safe_mip();
     for (int cell = 0; layout_.layout != Layout::sequence && cell < layout_.cells; ++cell) {
@@ -98,9 +103,10 @@ class Writer::Stream {
     const std::lock_guard lock(mutex_);
     Page& page = pages_[index];
     if (page.missing == 0) {
-      page = {Texture(layout_.page_width(), layout_.page_height(),
-                      stored_channels(encoding_.format(), static_cast<int>(output_.channels.size())), encoding_.sample()),
-              std::min(layout_.cells_per_page(), layout_.cells - index * layout_.cells_per_page())};
+      page = {
+          Texture(layout_.page_width(), layout_.page_height(),
+                  stored_channels(encoding_.format(), static_cast<int>(output_.channels.size())), encoding_.sample()),
+          std::min(layout_.cells_per_page(), layout_.cells - index * layout_.cells_per_page())};
     }
     return page.texture;
   }
@@ -145,7 +151,9 @@ void Writer::write_frames(const std::vector<std::string>& outputs, const FrameSo
   const int frames = wanted[0].output->frames();
   const std::string& stage = wanted[0].output->name;
 
-  if (std::ranges::any_of(wanted, [&](const Wanted& one) { return Encoding::needs_range(*one.output, format_of(*one.output, common_)); })) {
+  if (std::ranges::any_of(wanted, [&](const Wanted& one) {
+        return Encoding::needs_range(*one.output, format_of(*one.output, common_));
+      })) {
     for (int frame = 0; frame < frames; ++frame) {
       const std::vector<Image> images = source(frame);
       for (Wanted& one : wanted) {
@@ -155,7 +163,8 @@ void Writer::write_frames(const std::vector<std::string>& outputs, const FrameSo
     }
   }
   for (Wanted& one : wanted) {
-    one.stream = (streams_[one.output->name] = std::make_unique<Stream>(*one.output, common_, one.range, folder_)).get();
+    one.stream =
+        (streams_[one.output->name] = std::make_unique<Stream>(*one.output, common_, one.range, folder_)).get();
   }
 
   constexpr double bytes_in_flight = 1e9;
@@ -199,11 +208,14 @@ std::vector<BakedFile> planned_files(const Plan& plan, const CommonSettings& com
     }
   }
   for (const FileOutput& output : plan.files) {
-    for (const std::string& name : output.files) files.push_back({name, static_cast<std::uintmax_t>(output.most_bytes)});
+    for (const std::string& name : output.files)
+      files.push_back({name, static_cast<std::uintmax_t>(output.most_bytes)});
   }
   return files;
 }
 
-std::string combined_hash(const std::vector<std::string>& hashes) { return hash_of(fmt::format("{}", fmt::join(hashes, ""))); }
+std::string combined_hash(const std::vector<std::string>& hashes) {
+  return hash_of(fmt::format("{}", fmt::join(hashes, "")));
+}
 
 }  // namespace riffle

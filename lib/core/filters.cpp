@@ -83,10 +83,13 @@ void extend(Image& image, const Plane& known) {
       for (const auto& [i, j] : {std::pair(x - 1, y), {x + 1, y}, {x, y - 1}, {x, y + 1}}) {
         if (!known.contains(i, j) || known(i, j) <= 0) continue;
         ++neighbours;
-        for (Plane& plane : image) plane(x, y) = neighbours == 1 ? plane(i, j) : mix(plane(x, y), plane(i, j), 1.0F / static_cast<float>(neighbours));
+        for (Plane& plane : image)
+          plane(x, y) =
+              neighbours == 1 ? plane(i, j) : mix(plane(x, y), plane(i, j), 1.0F / static_cast<float>(neighbours));
       }
       if (neighbours > 0) continue;
-      const Bilinear from(coarse_known.width(), coarse_known.height(), 0.5F * static_cast<float>(x) - 0.25F, 0.5F * static_cast<float>(y) - 0.25F);
+      const Bilinear from(coarse_known.width(), coarse_known.height(), 0.5F * static_cast<float>(x) - 0.25F,
+                          0.5F * static_cast<float>(y) - 0.25F);
       for (std::size_t c = 0; c < image.size(); ++c) image[c](x, y) = from(coarse[c]);
     }
   });

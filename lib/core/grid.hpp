@@ -65,7 +65,8 @@ class Grid {
     static constexpr std::array<char, page * sizeof(T)> blank{};
     for (std::size_t at = 0; at < capacity(); at += page) {
       const std::size_t count = std::min(page, capacity() - at);
-      if (std::memcmp(first_ + at, blank.data(), count * sizeof(T)) != 0) std::copy_n(first_ + at, count, copy.first_ + at);
+      if (std::memcmp(first_ + at, blank.data(), count * sizeof(T)) != 0)
+        std::copy_n(first_ + at, count, copy.first_ + at);
     }
     return copy;
   }

@@ -28,9 +28,9 @@ void pipeline(int count, int in_flight, const std::function<std::function<void()
     control.stop();
     return {};
   };
-  tbb::parallel_pipeline(in_flight,
-                         tbb::make_filter<void, Work>(tbb::filter_mode::serial_in_order, source) &
-                             tbb::make_filter<Work, void>(tbb::filter_mode::parallel, [](const Work& work) { work(); }));
+  tbb::parallel_pipeline(
+      in_flight, tbb::make_filter<void, Work>(tbb::filter_mode::serial_in_order, source) &
+                     tbb::make_filter<Work, void>(tbb::filter_mode::parallel, [](const Work& work) { work(); }));
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

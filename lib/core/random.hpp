@@ -25,7 +25,9 @@ class Random {
     return scramble(key_ ^ (static_cast<std::uint32_t>(x) * 0x9e3779b9U + static_cast<std::uint32_t>(y) * 0x85ebca6bU));
   }
   /// Uniform in [0, 1).
-  [[nodiscard]] constexpr float uniform(int element) const { return static_cast<float>(bits(element) >> 8U) * 0x1p-24F; }
+  [[nodiscard]] constexpr float uniform(int element) const {
+    return static_cast<float>(bits(element) >> 8U) * 0x1p-24F;
+  }
   [[nodiscard]] constexpr float between(int element, float low, float high) const {
     return low + (high - low) * uniform(element);
   }

@@ -38,10 +38,12 @@ std::string encode_animation_frame(const Texture& picture) {
 std::string join_animation(const std::vector<std::string>& frames, double seconds) {
   const std::unique_ptr<WebPMux, void (*)(WebPMux*)> mux(WebPMuxNew(), WebPMuxDelete);
   const auto start_of = [&](std::size_t frame) {
-    return static_cast<int>(std::lround(1000 * seconds * static_cast<double>(frame) / static_cast<double>(frames.size())));
+    return static_cast<int>(
+        std::lround(1000 * seconds * static_cast<double>(frame) / static_cast<double>(frames.size())));
   };
   const auto checked = [](WebPMuxError error) {
-    if (error != WEBP_MUX_OK) fail_environment("the WebP animation could not be assembled (error {})", static_cast<int>(error));
+    if (error != WEBP_MUX_OK)
+      fail_environment("the WebP animation could not be assembled (error {})", static_cast<int>(error));
   };
   for (std::size_t index = 0; index < frames.size(); ++index) {
     WebPMuxFrameInfo frame{};

@@ -49,7 +49,8 @@ class Parser {
     const double cell_size = required(header_.contains("dx") ? "dx" : "cellsize");
     if (cell_size <= 0) fail_input("{}: cellsize {} must be above 0", name_, cell_size);
     const auto corner = [&](const std::string& axis) {
-      return header_.contains(axis + "llcenter") ? required(axis + "llcenter") - cell_size / 2 : required(axis + "llcorner");
+      return header_.contains(axis + "llcenter") ? required(axis + "llcenter") - cell_size / 2
+                                                 : required(axis + "llcorner");
     };
     raster.cell_size = cell_size;
     raster.origin = {corner("x"), corner("y")};
@@ -109,7 +110,8 @@ class Parser {
     parallel_for(static_cast<int>(pieces.size()), [&](int index) {
       const std::string_view piece = pieces[index];
       std::int64_t words = is_space(piece[0]) ? 0 : 1;
-      for (std::size_t at = 1; at < piece.size(); ++at) words += static_cast<int>(is_space(piece[at - 1])) & static_cast<int>(!is_space(piece[at]));
+      for (std::size_t at = 1; at < piece.size(); ++at)
+        words += static_cast<int>(is_space(piece[at - 1])) & static_cast<int>(!is_space(piece[at]));
       before[index + 1] = words;
     });
     std::partial_sum(before.begin(), before.end(), before.begin());
@@ -120,8 +122,8 @@ class Parser {
           if (const std::string_view word = take_word(rest); !word.empty()) static_cast<void>(number(word));
         }
       }
-      fail_input("{}: the header promises {} × {} = {} values, and the file holds {}; {}", name_, width, height, expected,
-                 before.back(), before.back() < expected ? "it is truncated" : "correct ncols and nrows");
+      fail_input("{}: the header promises {} × {} = {} values, and the file holds {}; {}", name_, width, height,
+                 expected, before.back(), before.back() < expected ? "it is truncated" : "correct ncols and nrows");
     }
 
     Grid<double> values(width, height);

@@ -18,7 +18,9 @@ namespace {
 
 constexpr int chunk_rows = 16;  // fixed by the ZIP codec
 
-const char* channel_name(int channel, int channels) { return channels == 1 ? "Y" : std::array{"R", "G", "B", "A"}[channel]; }
+const char* channel_name(int channel, int channels) {
+  return channels == 1 ? "Y" : std::array{"R", "G", "B", "A"}[channel];
+}
 
 /// ZIP's filter: even bytes, then odd bytes, each as its difference from the one before, plus 128.
 void predict(const char* __restrict from, std::size_t pairs, char* __restrict even, char* __restrict odd) {
@@ -48,7 +50,8 @@ std::string pack_chunk(const Texture& texture, int first_row) {
   if (!compressor) throw std::bad_alloc();
   thread_local std::string packed;
   packed.resize(raw.size() - 1);
-  const std::size_t size = libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(), packed.data(), packed.size());
+  const std::size_t size =
+      libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(), packed.data(), packed.size());
   return size > 0 ? packed.substr(0, size) : raw;
 }
 
@@ -56,7 +59,8 @@ std::string pack_chunk(const Texture& texture, int first_row) {
 
 void write_exr(const std::filesystem::path& path, const Texture& texture) {
   std::vector<std::string> chunks(divide_up(texture.height(), chunk_rows));
-  parallel_for(static_cast<int>(chunks.size()), [&](int index) { chunks[index] = pack_chunk(texture, index * chunk_rows); });
+  parallel_for(static_cast<int>(chunks.size()),
+               [&](int index) { chunks[index] = pack_chunk(texture, index * chunk_rows); });
 
   exr_context_t file = nullptr;
   const auto checked = [&](exr_result_t result) {
@@ -79,7 +83,8 @@ void write_exr(const std::filesystem::path& path, const Texture& texture) {
   }
   checked(exr_write_header(file));
   for (std::size_t index = 0; index < chunks.size(); ++index) {
-    checked(exr_write_scanline_chunk(file, part, static_cast<int>(index) * chunk_rows, chunks[index].data(), chunks[index].size()));
+    checked(exr_write_scanline_chunk(file, part, static_cast<int>(index) * chunk_rows, chunks[index].data(),
+                                     chunks[index].size()));
   }
   checked(exr_finish(&file));
 }

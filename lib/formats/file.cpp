@@ -24,7 +24,8 @@ std::uintmax_t size_of(const std::filesystem::path& path) {
 std::string read_file(const std::filesystem::path& path, double most_bytes) {
   const auto size = static_cast<double>(size_of(path));
   if (size > most_bytes) {
-    fail_input("{}: {} is over the limit of {} for this kind of file", path.string(), readable_size(size), readable_size(most_bytes));
+    fail_input("{}: {} is over the limit of {} for this kind of file", path.string(), readable_size(size),
+               readable_size(most_bytes));
   }
   require_memory(size, path.string(), "use a smaller file");
   return read_start(path, static_cast<std::size_t>(size));

@@ -19,7 +19,8 @@ Texture read_image(const std::filesystem::path& path) {
 }
 
 Texture allocate_texture(double width, double height, int channels, Sample sample, std::string_view name) {
-  if (channels < 1 || channels > 4) fail_input("{}: it has {} channels, and a bake's images have 1 to 4", name, channels);
+  if (channels < 1 || channels > 4)
+    fail_input("{}: it has {} channels, and a bake's images have 1 to 4", name, channels);
   require_raster_fits(width, height, name);
   return {static_cast<int>(width), static_cast<int>(height), channels, sample};
 }

@@ -23,7 +23,9 @@ constexpr Sample sample_of(Format format, bool wide) {
 }
 
 /// Outside EXR two channels would mean grey and alpha, so they get an empty third.
-constexpr int stored_channels(Format format, int channels) { return channels == 2 && format != Format::exr ? 3 : channels; }
+constexpr int stored_channels(Format format, int channels) {
+  return channels == 2 && format != Format::exr ? 3 : channels;
+}
 
 /// The codec follows the file's extension.
 void write_image(const std::filesystem::path& path, const Texture& texture);

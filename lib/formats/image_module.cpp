@@ -11,7 +11,8 @@ const ImageModule& image_module() {
     // The program's run path leads to it.
     void* library = dlopen("libriffle_images.so", RTLD_LAZY | RTLD_LOCAL);
     void* table = library != nullptr ? dlsym(library, "riffle_image_module") : nullptr;
-    if (table == nullptr) fail_environment("this file needs Riffle's OpenImageIO module, which did not load: {}", dlerror());
+    if (table == nullptr)
+      fail_environment("this file needs Riffle's OpenImageIO module, which did not load: {}", dlerror());
     return static_cast<const ImageModule*>(table);
   }();
   return *module;

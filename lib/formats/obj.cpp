@@ -31,8 +31,8 @@ void require_whole_lines(const std::string& text, const std::filesystem::path& p
       double value = 0;
       const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
       if (error != std::errc() || !std::isfinite(value) || (kind == "v" && end != word.data() + word.size())) {
-        fail_input("{}: line {}: \"{:.60}\" needs three finite numbers; the file is truncated or damaged", path.string(), number,
-                   line.substr(0, line.find('\r')));
+        fail_input("{}: line {}: \"{:.60}\" needs three finite numbers; the file is truncated or damaged",
+                   path.string(), number, line.substr(0, line.find('\r')));
       }
     }
   }
@@ -48,7 +48,8 @@ Mesh read_obj(const std::filesystem::path& path) {
   config.triangulate = false;
   config.vertex_color = false;
   tinyobj::ObjReader reader;
-  if (!reader.ParseFromString(text, "", config)) fail_input("{}: not a valid OBJ file: {:.200}", path.string(), reader.Error());
+  if (!reader.ParseFromString(text, "", config))
+    fail_input("{}: not a valid OBJ file: {:.200}", path.string(), reader.Error());
 
   Mesh mesh;
   const std::vector<double>& coordinates = reader.GetAttrib().vertices;
@@ -67,7 +68,8 @@ Mesh read_obj(const std::filesystem::path& path) {
         face.push_back(index->vertex_index);
       }
     }
-    if (index != shape.mesh.indices.end()) fail_input("{}: a face has more than 255 corners; triangulate the mesh", path.string());
+    if (index != shape.mesh.indices.end())
+      fail_input("{}: a face has more than 255 corners; triangulate the mesh", path.string());
   }
   if (mesh.faces.empty()) fail_input("{}: it holds no faces; it is truncated, or not an OBJ file", path.string());
   return mesh;

@@ -23,7 +23,8 @@ struct Codec {
   bool is_reading;
 
   Codec(bool reading, std::string& name)
-      : png((reading ? png_create_read_struct : png_create_write_struct)(PNG_LIBPNG_VER_STRING, name.data(), throw_error, ignore_warning)),
+      : png((reading ? png_create_read_struct : png_create_write_struct)(PNG_LIBPNG_VER_STRING, name.data(),
+                                                                         throw_error, ignore_warning)),
         info(png_create_info_struct(png)),
         is_reading(reading) {
     if (info == nullptr) throw std::bad_alloc();
@@ -56,8 +57,9 @@ std::string encode_png(const Texture& texture) {
   };
   png_set_write_fn(codec.png, &bytes, append, [](png_structp /*png*/) {});
   constexpr std::array colours{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
-  png_set_IHDR(codec.png, codec.info, texture.width(), texture.height(), 8 * static_cast<int>(size_of(texture.sample())),
-               colours[texture.channels() - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+  png_set_IHDR(codec.png, codec.info, texture.width(), texture.height(),
+               8 * static_cast<int>(size_of(texture.sample())), colours[texture.channels() - 1], PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
   // On smooth maps this pair is six times faster than the default, for a sixth more bytes.
   png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
   png_set_compression_strategy(codec.png, Z_RLE);
@@ -86,9 +88,10 @@ Texture read_png(const std::filesystem::path& path) {
   // An optimiser may have turned the file into a palette or fewer bits.
   png_set_expand(codec.png);
   png_read_update_info(codec.png, codec.info);
-  Texture texture = allocate_texture(png_get_image_width(codec.png, codec.info), png_get_image_height(codec.png, codec.info),
-                                     png_get_channels(codec.png, codec.info),
-                                     png_get_bit_depth(codec.png, codec.info) == 16 ? Sample::uint16 : Sample::uint8, name);
+  Texture texture =
+      allocate_texture(png_get_image_width(codec.png, codec.info), png_get_image_height(codec.png, codec.info),
+                       png_get_channels(codec.png, codec.info),
+                       png_get_bit_depth(codec.png, codec.info) == 16 ? Sample::uint16 : Sample::uint8, name);
   std::string row(texture.row_bytes(), '\0');
   for (int y = 0; y < texture.height(); ++y) {
     png_read_row(codec.png, reinterpret_cast<png_bytep>(row.data()), nullptr);

@@ -98,7 +98,8 @@ void unpack_samples(const char* from, int count, float gain, float bias, Sample 
 }
 
 std::string hash_of(const Texture& texture) {
-  return hash_of(texture.bytes(), texture.row_bytes() * 16 + texture.channels() * 4UL + static_cast<int>(texture.sample()));
+  return hash_of(texture.bytes(),
+                 texture.row_bytes() * 16 + texture.channels() * 4UL + static_cast<int>(texture.sample()));
 }
 }  // namespace riffle
 #endif

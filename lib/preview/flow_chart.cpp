@@ -35,7 +35,8 @@ class Chart {
       const Bilinear here = at(pixel);
       const float wet = smoothstep(-0.7F, 0.7F, here(water_.shore) / cells_per_pixel_);
       const float fast = saturate(length(velocity(pixel)) / top_speed_);
-      const Colour speed = mix(mix(Colour{0.008F, 0.025F, 0.12F}, Colour{0.015F, 0.2F, 0.24F}, saturate(2 * fast)), Colour{0.62F, 0.45F, 0.03F}, smoothstep(0.5F, 1, fast));
+      const Colour speed = mix(mix(Colour{0.008F, 0.025F, 0.12F}, Colour{0.015F, 0.2F, 0.24F}, saturate(2 * fast)),
+                               Colour{0.62F, 0.45F, 0.03F}, smoothstep(0.5F, 1, fast));
       return mix(relief(pixel), mix(speed, grey(1.3F), 0.75F * square(ink(x, y))), wet);
     });
   }
@@ -49,9 +50,12 @@ class Chart {
 
   [[nodiscard]] Colour relief(Vec2 pixel) const {
     const float step = std::max(1.0F, 0.7F / cells_per_pixel_);
-    const auto rise = [&](Vec2 along) { return at(pixel + along * step)(water_.bed) - at(pixel - along * step)(water_.bed); };
+    const auto rise = [&](Vec2 along) {
+      return at(pixel + along * step)(water_.bed) - at(pixel - along * step)(water_.bed);
+    };
     if (at(pixel)(water_.bed) > 1e7F) return grey(0.02F);
-    const Vec3 normal = normalized({-rise({1, 0}), -rise({0, 1}), 2 * step * cells_per_pixel_ * static_cast<float>(water_.place.cell_size)});
+    const Vec3 normal = normalized(
+        {-rise({1, 0}), -rise({0, 1}), 2 * step * cells_per_pixel_ * static_cast<float>(water_.place.cell_size)});
     return Colour{0.3F, 0.285F, 0.26F} * (0.18F + square(std::max(dot(normal, {-0.5F, 0.5F, 0.707F}), 0.0F)));
   }
 
@@ -64,8 +68,11 @@ class Chart {
     const Random random(3);
     for (int line = 1; line <= owner.width() * owner.height(); ++line) {
       std::vector<Vec2> path;
-      Vec2 pixel{random.uniform(2 * line) * static_cast<float>(width_), random.uniform(2 * line + 1) * static_cast<float>(height_)};
-      const auto claim = [&](Vec2 point) -> int& { return owner(static_cast<int>(point.x) / spacing, static_cast<int>(point.y) / spacing); };
+      Vec2 pixel{random.uniform(2 * line) * static_cast<float>(width_),
+                 random.uniform(2 * line + 1) * static_cast<float>(height_)};
+      const auto claim = [&](Vec2 point) -> int& {
+        return owner(static_cast<int>(point.x) / spacing, static_cast<int>(point.y) / spacing);
+      };
       while (path.size() < longest && ink.contains(floor_to_int(pixel.x), floor_to_int(pixel.y)) && claim(pixel) == 0 &&
              at(pixel)(water_.shore) > 0 && length(velocity(pixel)) > 0.003F * top_speed_) {
         path.push_back(pixel);

@@ -17,7 +17,8 @@ Land::Land(const Placement& place, Plane ground, Plane bed, const Daylight& dayl
     : place_(place), ground_(std::move(ground)), bed_(std::move(bed)), daylight_(daylight), scale_(scale) {
   const auto per_step = static_cast<float>(0.5 / place.cell_size);
   slope_ = generate(place.width, place.height, [&](int x, int y) {
-    return Vec2{bed_.clamped(x + 1, y) - bed_.clamped(x - 1, y), bed_.clamped(x, y + 1) - bed_.clamped(x, y - 1)} * per_step;
+    return Vec2{bed_.clamped(x + 1, y) - bed_.clamped(x - 1, y), bed_.clamped(x, y + 1) - bed_.clamped(x, y - 1)} *
+           per_step;
   });
   light();
 }
@@ -30,7 +31,8 @@ void Land::light() {
     const auto steepest = [&](Vec2 direction, float growth) {
       float rise = 0;
       for (float steps = 2.5F; steps < 120; steps *= growth) {
-        const float there = bed_.clamped(2 * i + floor_to_int(direction.x * steps + 0.5F), 2 * j + floor_to_int(direction.y * steps + 0.5F));
+        const float there = bed_.clamped(2 * i + floor_to_int(direction.x * steps + 0.5F),
+                                         2 * j + floor_to_int(direction.y * steps + 0.5F));
         rise = std::max(rise, (there - bed_(2 * i, 2 * j)) / (steps * cell));
       }
       return rise;
@@ -52,7 +54,8 @@ Land::Material Land::gravel(Vec2 position, float blur) const {
     if (size > 0.2F * scale_ && kind > 0.42F) continue;
     const float body = smoothstep(0.02F, 0.16F, stone.gap) * smoothstep(0.62F, 0.48F, length(stone.offset));
     const float seen = smoothstep(0.9F * size, 0.3F * size, blur);
-    const Colour tint = mix(Colour{0.3F, 0.29F, 0.28F}, Colour{0.33F, 0.25F, 0.17F}, fraction(stone.label * 11)) * (0.45F + 0.8F * stone.label);
+    const Colour tint = mix(Colour{0.3F, 0.29F, 0.28F}, Colour{0.33F, 0.25F, 0.17F}, fraction(stone.label * 11)) *
+                        (0.45F + 0.8F * stone.label);
     material.albedo = mix(material.albedo, mix(material.albedo * 0.6F, tint, body), seen);
     material.tilt = mix(material.tilt, stone.offset * 1.7F, body * seen);
   }
@@ -63,7 +66,9 @@ Land::Material Land::grass(Vec2 position, float blur) const {
   const float dryness = smoothstep(-0.5F, 0.9F, clouds(3, position, 5 * scale_, 3));
   const float size = std::max(0.07F * scale_, 1.2F * blur);
   const Vec2 tufts{clouds(4, position, 4 * size, 3), clouds(5, position, size, 1)};
-  return {mix(Colour{0.05F, 0.09F, 0.022F}, Colour{0.135F, 0.14F, 0.045F}, saturate(dryness + 0.25F * tufts.x)) * (1 + 0.25F * tufts.x + 0.35F * tufts.y), tufts * 0.3F};
+  return {mix(Colour{0.05F, 0.09F, 0.022F}, Colour{0.135F, 0.14F, 0.045F}, saturate(dryness + 0.25F * tufts.x)) *
+              (1 + 0.25F * tufts.x + 0.35F * tufts.y),
+          tufts * 0.3F};
 }
 
 Land::Material Land::rock(Vec2 position, float elevation) const {
@@ -71,7 +76,8 @@ Land::Material Land::rock(Vec2 position, float elevation) const {
   const Vec2 at = position + Vec2{0.7F, 0.9F} * elevation;
   const Vec2 grain{clouds(6, at, 0.55F * scale_, 5), clouds(7, at, 0.3F * scale_, 3)};
   const float moss = smoothstep(0.35F, 0.8F, clouds(8, at, 1.3F * scale_, 3) + 0.3F * grain.y);
-  return {mix(Colour{0.25F, 0.235F, 0.215F} * (1 + 0.3F * grain.x), Colour{0.08F, 0.1F, 0.035F}, 0.7F * moss), grain * 0.22F};
+  return {mix(Colour{0.25F, 0.235F, 0.215F} * (1 + 0.3F * grain.x), Colour{0.08F, 0.1F, 0.035F}, 0.7F * moss),
+          grain * 0.22F};
 }
 
 Land::Point Land::at(Vec2 position, float water_level, float nearness_to_water, float blur) const {
@@ -80,9 +86,11 @@ Land::Point Land::at(Vec2 position, float water_level, float nearness_to_water, 
   const float elevation = here(bed_);
   const Vec2 slope = here(slope_);
   const float above = elevation - water_level;
-  const float stony = std::max(smoothstep(0.0F, 0.04F * scale_, elevation - here(ground_)), smoothstep(1.0F, 1.5F, length(slope)));
+  const float stony =
+      std::max(smoothstep(0.0F, 0.04F * scale_, elevation - here(ground_)), smoothstep(1.0F, 1.5F, length(slope)));
   const float grassy = smoothstep(0.16F * scale_, 0.26F * scale_,
-                                  std::max(above, (1 - nearness_to_water) * 0.5F * scale_) + 0.13F * scale_ * clouds(9, position, 0.9F * scale_, 3));
+                                  std::max(above, (1 - nearness_to_water) * 0.5F * scale_) +
+                                      0.13F * scale_ * clouds(9, position, 0.9F * scale_, 3));
 
   Material material{};
   const auto add = [&](float share, const auto& make) {
@@ -93,10 +101,12 @@ Land::Point Land::at(Vec2 position, float water_level, float nearness_to_water, 
   add(stony, [&] { return rock(position, elevation); });
   add((1 - stony) * grassy, [&] { return grass(position, blur); });
   add((1 - stony) * (1 - grassy), [&] { return gravel(position, blur); });
-  const float damp = nearness_to_water * smoothstep(0.17F * scale_, 0.05F * scale_, above) * smoothstep(-0.25F * scale_, 0, above);
+  const float damp =
+      nearness_to_water * smoothstep(0.17F * scale_, 0.05F * scale_, above) * smoothstep(-0.25F * scale_, 0, above);
   const Vec2 light = sample(light_, static_cast<float>(x / 2), static_cast<float>(y / 2));
   const Vec3 normal = normalized(normalized({-slope.x, -slope.y, 1}) + Vec3{material.tilt.x, material.tilt.y, 0});
-  return {elevation, material.albedo * daylight_.diffuse(normal, light.x, light.y) * (1 - 0.5F * damp), light.x, light.y};
+  return {elevation, material.albedo * daylight_.diffuse(normal, light.x, light.y) * (1 - 0.5F * damp), light.x,
+          light.y};
 }
 
 }  // namespace riffle::preview

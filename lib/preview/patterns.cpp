@@ -29,10 +29,13 @@ Plane make_lace() {
   Plane lace = generate(side, side, [&](int x, int y) {
     const Vec2 at{static_cast<float>(x) / side, static_cast<float>(y) / side};
     const auto cloud = [&](int stream, int period, int octaves) {
-      return fractal_noise(random.stream(stream), at.x * static_cast<float>(period), at.y * static_cast<float>(period), octaves, 0.62F, period);
+      return fractal_noise(random.stream(stream), at.x * static_cast<float>(period), at.y * static_cast<float>(period),
+                           octaves, 0.62F, period);
     };
     const Vec2 warped = at + Vec2{cloud(0, 6, 3), cloud(1, 6, 3)} * 0.028F;
-    const auto web = [&](int period) { return 1 - std::sqrt(nearest_point(random.stream(period), warped * static_cast<float>(period), period).gap); };
+    const auto web = [&](int period) {
+      return 1 - std::sqrt(nearest_point(random.stream(period), warped * static_cast<float>(period), period).gap);
+    };
     return 1.1F * web(7) + 0.8F * web(19) + 0.36F * cloud(2, 4, 6);
   });
   double sum = 0;

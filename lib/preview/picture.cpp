@@ -16,7 +16,8 @@ const std::array<float, curve_steps>& film_curve() {
     for (int step = 0; step < curve_steps; ++step) {
       const double light = brightest * square(step / (curve_steps - 1.0));
       const double shown = std::min(1.0, 1.02 * light * (light + 0.06) / (light * (light + 0.36) + 0.085) * 1.06);
-      codes[step] = static_cast<float>(255 * (shown < 0.0031308 ? 12.92 * shown : 1.055 * std::pow(shown, 1 / 2.4) - 0.055));
+      codes[step] =
+          static_cast<float>(255 * (shown < 0.0031308 ? 12.92 * shown : 1.055 * std::pow(shown, 1 / 2.4) - 0.055));
     }
     return codes;
   }();
@@ -32,10 +33,12 @@ Texture develop(const Picture& picture, int width) {
   int channel = 0;
   for (float Colour::*const part : {&Colour::x, &Colour::y, &Colour::z}) {
     Plane codes = generate(picture.width(), picture.height(), [&](int x, int y) {
-      return curve[static_cast<int>(std::sqrt(std::min(1.0F, std::max(0.0F, picture(x, y).*part / brightest))) * (curve_steps - 1))];
+      return curve[static_cast<int>(std::sqrt(std::min(1.0F, std::max(0.0F, picture(x, y).*part / brightest))) *
+                                    (curve_steps - 1))];
     });
     if (width != picture.width()) codes = resize(codes, width, height, Border::clamp);
-    for (int y = 0; y < height; ++y) pack_samples(codes.row(height - 1 - y), width, 1, 0, Sample::uint8, texture.at(0, y, channel));
+    for (int y = 0; y < height; ++y)
+      pack_samples(codes.row(height - 1 - y), width, 1, 0, Sample::uint8, texture.at(0, y, channel));
     ++channel;
   }
   return texture;

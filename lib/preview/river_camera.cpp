@@ -10,15 +10,24 @@ struct Reach {
   Vec2 position;
   Vec2 flow;
 
-  void add(const Reach& other) { *this = {count + other.count, interest + other.interest, position + other.position, flow + other.flow}; }
+  void add(const Reach& other) {
+    *this = {count + other.count, interest + other.interest, position + other.position, flow + other.flow};
+  }
 };
 
 }  // namespace
 
 void RiverCameraSettings::describe(Fields& fields) {
-  fields.add("look_at", look_at, "The point in the picture's middle. By default the liveliest reach.").unit("m").within(-farthest, farthest);
-  fields.add("direction", direction, "Where the camera faces, counter-clockwise from east. By default nearly upstream.").unit("°").within(-360, 360);
-  fields.add("distance", distance, "From the camera to that point, on the level. By default it suits the river's width.").unit("m").within(0.1, 1e5);
+  fields.add("look_at", look_at, "The point in the picture's middle. By default the liveliest reach.")
+      .unit("m")
+      .within(-farthest, farthest);
+  fields.add("direction", direction, "Where the camera faces, counter-clockwise from east. By default nearly upstream.")
+      .unit("°")
+      .within(-360, 360);
+  fields
+      .add("distance", distance, "From the camera to that point, on the level. By default it suits the river's width.")
+      .unit("m")
+      .within(0.1, 1e5);
 }
 
 Camera place_river_camera(const river::Model& model, const RiverCameraSettings& settings) {
@@ -35,7 +44,8 @@ Camera place_river_camera(const river::Model& model, const RiverCameraSettings& 
       const float east = cell.x / static_cast<float>(width);
       const float north = cell.y / static_cast<float>(height);
       const float central = 0.01F + east * (1 - east) * north * (1 - north) * 16;
-      reaches(x / block, y / block).add({1, square(central) * (0.15F + model.foam(x, y)), cell, {water.flow[0](x, y), water.flow[1](x, y)}});
+      reaches(x / block, y / block)
+          .add({1, square(central) * (0.15F + model.foam(x, y)), cell, {water.flow[0](x, y), water.flow[1](x, y)}});
       ++wet_cells;
     }
   }
@@ -51,11 +61,14 @@ Camera place_river_camera(const river::Model& model, const RiverCameraSettings& 
   Vec2 target = best.position * (1 / best.count);
   if (settings.look_at) {
     const auto [x, y] = water.place.to_cells(*settings.look_at);
-    target = {static_cast<float>(std::clamp(x, 0.0, width - 1.0)), static_cast<float>(std::clamp(y, 0.0, height - 1.0))};
+    target = {static_cast<float>(std::clamp(x, 0.0, width - 1.0)),
+              static_cast<float>(std::clamp(y, 0.0, height - 1.0))};
   }
   const double river_width = std::max(wet_cells / static_cast<float>(std::max(width, height)), 4.0F) * cell_size;
-  const auto distance = static_cast<float>(settings.distance.value_or(std::min(1.7 * river_width, 4 * model.octaves[0].wave.size)));
-  const double angle = settings.direction ? radians(*settings.direction) : std::atan2(-best.flow.y, -best.flow.x) + radians(28);
+  const auto distance =
+      static_cast<float>(settings.distance.value_or(std::min(1.7 * river_width, 4 * model.octaves[0].wave.size)));
+  const double angle =
+      settings.direction ? radians(*settings.direction) : std::atan2(-best.flow.y, -best.flow.x) + radians(28);
   const Vec2 forward{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
   const auto cell = static_cast<float>(cell_size);
   const float floor = sample(water.height, target.x, target.y);

@@ -18,10 +18,17 @@ Colour transmitted(Colour x) {
 
 }  // namespace
 
-RiverScene::RiverScene(const river::Model& model, const Land& land, const Daylight& daylight, const Plane& lace, View view)
-    : model_(model), daylight_(daylight), lace_(image_of(lace.clone())), view_(std::move(view)), still_(view_.columns(), view_.rows()),
-      position_(make_image(view_.columns(), view_.rows(), 2)), flow_(make_image(view_.columns(), view_.rows(), 2)),
-      modulation_(make_image(view_.columns(), view_.rows(), 2)), weights_(make_image(view_.columns(), view_.rows(), model.octaves.size() + 2)) {
+RiverScene::RiverScene(const river::Model& model, const Land& land, const Daylight& daylight, const Plane& lace,
+                       View view)
+    : model_(model),
+      daylight_(daylight),
+      lace_(image_of(lace.clone())),
+      view_(std::move(view)),
+      still_(view_.columns(), view_.rows()),
+      position_(make_image(view_.columns(), view_.rows(), 2)),
+      flow_(make_image(view_.columns(), view_.rows(), 2)),
+      modulation_(make_image(view_.columns(), view_.rows(), 2)),
+      weights_(make_image(view_.columns(), view_.rows(), model.octaves.size() + 2)) {
   for_each_cell(view_.columns(), view_.rows(), [&](int column, int row) { sample_point(land, column, row); });
   find_skylines();
 }
@@ -34,15 +41,18 @@ void RiverScene::sample_point(const Land& land, int column, int row) {
   const float blur = (view_.column_spacing(row) + view_.row_spacing(row)) / 2;
   const float shore = here(water.shore);
   const float level = here(water.height);
-  const Land::Point point = land.at(position, level, smoothstep(-river::shore_reach, -0.4F * river::shore_reach, shore), blur);
+  const Land::Point point =
+      land.at(position, level, smoothstep(-river::shore_reach, -0.4F * river::shore_reach, shore), blur);
 
   // The map's edge dissolves into haze.
-  const float beyond = std::max({-cells.x, -cells.y, cells.x - static_cast<float>(water.place.width), cells.y - static_cast<float>(water.place.height)});
+  const float beyond = std::max({-cells.x, -cells.y, cells.x - static_cast<float>(water.place.width),
+                                 cells.y - static_cast<float>(water.place.height)});
   const float eye_height = view_.camera().eye.z - view_.camera().floor;
   const float haze = std::max(smoothstep(0, 0.8F * eye_height, beyond * static_cast<float>(water.place.cell_size)),
                               std::min(0.0022F * square(view_.distance(row) / eye_height), 0.06F));
   const bool is_wet = shore > -1.5F * static_cast<float>(water.stencil);
-  still_(column, row) = {point.colour, point.elevation, is_wet ? level : dry, here(model_.foam), point.sunlit, point.open, 0, haze};
+  still_(column, row) = {
+      point.colour, point.elevation, is_wet ? level : dry, here(model_.foam), point.sunlit, point.open, 0, haze};
   position_[0](column, row) = position.x;
   position_[1](column, row) = position.y;
   if (!is_wet) return;
@@ -54,7 +64,8 @@ void RiverScene::sample_point(const Land& land, int column, int row) {
   const std::size_t count = model_.octaves.size();
   for (std::size_t index = 0; index <= count; ++index) {
     const std::size_t octave = std::min(index, count - 1);
-    weights_[index](column, row) = here(model_.amplitude[octave]) * model_.octaves[octave].band_limit(index < count ? blur : blur * detail_ratio);
+    weights_[index](column, row) =
+        here(model_.amplitude[octave]) * model_.octaves[octave].band_limit(index < count ? blur : blur * detail_ratio);
   }
   weights_[count + 1](column, row) = 1;
 }
@@ -82,7 +93,8 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
     return Vec3{position_[0](i, j) + waves[0](i, j), position_[1](i, j) + waves[1](i, j), level + waves[2](i, j)};
   };
   const Vec3 point = surface(column, row);
-  Vec3 normal = normalized(cross(surface(column + 1, row) - surface(column - 1, row), surface(column, row + 1) - surface(column, row - 1)));
+  Vec3 normal = normalized(
+      cross(surface(column + 1, row) - surface(column - 1, row), surface(column, row + 1) - surface(column, row - 1)));
   normal.z = std::abs(normal.z);
   const Vec3 sight = normalized(point - view_.camera().eye);
   const float facing = std::max(-dot(sight, normal), 0.05F);
@@ -90,26 +102,34 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
 
   // The bed, shifted by refraction, dappled by the waves above it, and fading into the water's own colour.
   const Vec2 bend = Vec2{normal.x, normal.y} * (-0.3F * std::min(depth, 1.5F));
-  const Still& below = still_.clamped(column + static_cast<int>(dot(bend, view_.right()) / view_.column_spacing(row)),
-                                      row + static_cast<int>(dot(bend, view_.camera().forward) / view_.row_spacing(row)));
+  const Still& below =
+      still_.clamped(column + static_cast<int>(dot(bend, view_.right()) / view_.column_spacing(row)),
+                     row + static_cast<int>(dot(bend, view_.camera().forward) / view_.row_spacing(row)));
   const float pattern = lace(column, row);
   const float dapple = 1 + 0.2F * pattern * still.sunlit * smoothstep(0, 0.25F, depth);
   const Colour light = daylight_.diffuse({0, 0, 1}, 0.35F + 0.65F * still.sunlit, 1);
   const Colour clarity = transmitted(Colour{1.35F, 0.72F, 0.78F} * (depth * (1.3F + 0.9F / (facing + 0.5F))));
   const float bubbles = saturate(still.foam * (0.95F + 0.22F * pattern));
-  Colour colour = (below.ground < below.level ? below.land : still.land) * clarity * dapple + Colour{0.006F, 0.036F, 0.036F} * light * (grey(1) - clarity);
-  colour = mix(colour, Colour{0.13F, 0.3F, 0.28F} * daylight_.diffuse(normal, 0.35F + 0.65F * still.sunlit, 1), 0.8F * bubbles * smoothstep(0, 0.3F, depth));
+  Colour colour = (below.ground < below.level ? below.land : still.land) * clarity * dapple +
+                  Colour{0.006F, 0.036F, 0.036F} * light * (grey(1) - clarity);
+  colour = mix(colour, Colour{0.13F, 0.3F, 0.28F} * daylight_.diffuse(normal, 0.35F + 0.65F * still.sunlit, 1),
+               0.8F * bubbles * smoothstep(0, 0.3F, depth));
 
   // Low in the sky stand the banks, and the trees that would grow on them.
   const float rise = reflected.z / (length(Vec2{reflected.x, reflected.y}) + 1e-3F);
   const float skyline = std::max(still.skyline, 0.2F);
   const float open_sky = smoothstep(skyline - 0.05F, skyline + 0.08F, rise);
-  const Colour mirrored = mix(Colour{0.035F, 0.05F, 0.025F}, daylight_.sky(reflected) * 1.7F + daylight_.glint(reflected, 0.06F) * (0.5F * still.sunlit), open_sky);
+  const Colour mirrored =
+      mix(Colour{0.035F, 0.05F, 0.025F},
+          daylight_.sky(reflected) * 1.7F + daylight_.glint(reflected, 0.06F) * (0.5F * still.sunlit), open_sky);
   colour = mix(colour, mirrored, fresnel(facing) * smoothstep(0, 0.02F, depth));
 
-  const Colour froth = daylight_.diffuse(normalized(normal + Vec3{0, 0, 0.4F}), 0.15F + 0.85F * still.sunlit, 0.7F + 0.5F * still.open) * (0.74F + 0.07F * pattern);
+  const Colour froth =
+      daylight_.diffuse(normalized(normal + Vec3{0, 0, 0.4F}), 0.15F + 0.85F * still.sunlit, 0.7F + 0.5F * still.open) *
+      (0.74F + 0.07F * pattern);
   colour = mix(colour, froth, whiteness(pattern, still.foam) * smoothstep(0, 0.03F, depth));
-  return {mix(colour, Daylight::haze, still.haze), point.z, dot({waves[0](column, row), waves[1](column, row)}, view_.camera().forward)};
+  return {mix(colour, Daylight::haze, still.haze), point.z,
+          dot({waves[0](column, row), waves[1](column, row)}, view_.camera().forward)};
 }
 
 Picture RiverScene::render(int frame, int frames) const {
@@ -117,14 +137,17 @@ Picture RiverScene::render(int frame, int frames) const {
   const std::vector<Image> tiles = model_.tiles(tile_texels, loop.phase(frame));
   const std::size_t count = tiles.size();
   std::vector<waves::AdvectedLayer> layers;
-  for (std::size_t index = 0; index < count; ++index) layers.push_back(model_.octaves[index].layer(tiles[index], weights_[index], 1, loop, frame));
-  waves::AdvectedLayer detail = model_.octaves.back().layer(tiles.back(), weights_[count], 0.8F / detail_ratio, loop, frame);
+  for (std::size_t index = 0; index < count; ++index)
+    layers.push_back(model_.octaves[index].layer(tiles[index], weights_[index], 1, loop, frame));
+  waves::AdvectedLayer detail =
+      model_.octaves.back().layer(tiles.back(), weights_[count], 0.8F / detail_ratio, loop, frame);
   detail.size /= detail_ratio;
   layers.push_back(detail);
   const waves::AdvectionPoints points{&position_, 0, &flow_, &modulation_};
   const Image waves = advect(points, layers);
 
-  waves::AdvectedLayer coarse = model_.octaves[std::min<std::size_t>(2, count - 1)].layer(lace_, weights_[count + 1], 0.8F, loop, frame);
+  waves::AdvectedLayer coarse =
+      model_.octaves[std::min<std::size_t>(2, count - 1)].layer(lace_, weights_[count + 1], 0.8F, loop, frame);
   coarse.scroll = 1;
   coarse.size = 0.3F * static_cast<float>(model_.octaves[0].wave.size);
   waves::AdvectedLayer fine = coarse;
@@ -133,7 +156,8 @@ Picture RiverScene::render(int frame, int frames) const {
   fine.cycle += 0.25F;
   const Image lace = advect(points, std::array{coarse, fine});
 
-  const Grid<Spot> spots = generate(view_.columns(), view_.rows(), [&](int column, int row) { return shade(waves, lace[0], column, row); });
+  const Grid<Spot> spots =
+      generate(view_.columns(), view_.rows(), [&](int column, int row) { return shade(waves, lace[0], column, row); });
   return view_.draw(spots, [](Vec3 /*sight*/) { return Daylight::haze; });
 }
 

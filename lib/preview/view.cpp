@@ -5,7 +5,10 @@
 namespace riffle::preview {
 
 View::View(const Camera& camera, int width, int height)
-    : camera_(camera), width_(width), height_(height), focal_length_(0.92F * static_cast<float>(width)),
+    : camera_(camera),
+      width_(width),
+      height_(height),
+      focal_length_(0.92F * static_cast<float>(width)),
       horizon_(0.5F * static_cast<float>(height) + camera.dip * focal_length_) {
   // One row to a pixel on the floor, from below the picture, since high ground there rises into it, to above.
   // Far away the steps are capped, so that slopes facing the eye keep their detail.
@@ -40,13 +43,17 @@ Picture View::draw(const Grid<Spot>& surface, const std::function<Colour(Vec3)>&
       for (int column = first; column < last; ++column) {
         const Spot& spot = surface(column, row);
         const float from = drawn_to[column - first];
-        const float to = horizon_ - focal_length_ * (camera_.eye.z - spot.elevation) / std::max(distances_[row] + spot.advance, 1e-3F);
-        cover(column, to, [&](float at) { return mix(surface(column, row - 1).colour, spot.colour, (at - from) / (to - from)); });
+        const float to = horizon_ - focal_length_ * (camera_.eye.z - spot.elevation) /
+                                        std::max(distances_[row] + spot.advance, 1e-3F);
+        cover(column, to,
+              [&](float at) { return mix(surface(column, row - 1).colour, spot.colour, (at - from) / (to - from)); });
       }
     }
     for (int column = first; column < last; ++column) {
       const Vec2 along = heading(column);
-      cover(column, top, [&](float at) { return backdrop(normalized({along.x, along.y, (at - horizon_) / focal_length_})); });
+      cover(column, top, [&](float at) {
+        return backdrop(normalized({along.x, along.y, (at - horizon_) / focal_length_}));
+      });
     }
   });
   return picture;

@@ -34,15 +34,20 @@ class View {
   [[nodiscard]] Vec2 right() const { return {camera_.forward.y, -camera_.forward.x}; }
   /// Between neighbouring points of a row, m.
   [[nodiscard]] float column_spacing(int row) const { return distances_[row] / focal_length_; }
-  [[nodiscard]] float row_spacing(int row) const { return distances_[std::max(row, 1)] - distances_[std::max(row, 1) - 1]; }
-  [[nodiscard]] Vec2 position(int column, int row) const { return Vec2{camera_.eye.x, camera_.eye.y} + heading(column) * distances_[row]; }
+  [[nodiscard]] float row_spacing(int row) const {
+    return distances_[std::max(row, 1)] - distances_[std::max(row, 1) - 1];
+  }
+  [[nodiscard]] Vec2 position(int column, int row) const {
+    return Vec2{camera_.eye.x, camera_.eye.y} + heading(column) * distances_[row];
+  }
 
   /// `backdrop` colours what no surface covers, by the direction of sight.
   [[nodiscard]] Picture draw(const Grid<Spot>& surface, const std::function<Colour(Vec3)>& backdrop) const;
 
  private:
   [[nodiscard]] Vec2 heading(int column) const {
-    return camera_.forward + right() * ((static_cast<float>(column) + 0.5F - 0.5F * static_cast<float>(width_)) / focal_length_);
+    return camera_.forward +
+           right() * ((static_cast<float>(column) + 0.5F - 0.5F * static_cast<float>(width_)) / focal_length_);
   }
 
   Camera camera_;

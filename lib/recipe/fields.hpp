@@ -111,9 +111,10 @@ template <class T>
 Binding binding_of(T& value) {
   if constexpr (std::is_enum_v<T>) {
     const auto listed = names(T{});
-    return {Binding::Choice{{listed.begin(), listed.end()}, [&] { return static_cast<std::size_t>(value); },
+    return {Binding::Choice{{listed.begin(), listed.end()},
+                            [&] { return static_cast<std::size_t>(value); },
                             [&](std::size_t index) { value = static_cast<T>(index); }}};
-  } else if constexpr (requires(Fields& fields) { value.describe(fields); }) {
+  } else if constexpr (requires(Fields & fields) { value.describe(fields); }) {
     return {Binding::Object{[&](Fields& fields) { value.describe(fields); }}};
   } else if constexpr (requires { detail::hold(value); }) {
     return {detail::hold(value)};

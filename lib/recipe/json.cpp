@@ -12,7 +12,8 @@ std::string one_line(const Json& value) {
   if (!value.is_structured()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::string text;
   for (const auto& item : value.items()) {
-    text += (text.empty() ? "" : ", ") + (value.is_object() ? one_line(item.key()) + ": " : "") + one_line(item.value());
+    text +=
+        (text.empty() ? "" : ", ") + (value.is_object() ? one_line(item.key()) + ": " : "") + one_line(item.value());
   }
   return value.is_object() ? "{" + text + "}" : "[" + text + "]";
 }

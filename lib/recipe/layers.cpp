@@ -10,7 +10,8 @@ namespace {
 
 void rebase_paths(Json& value, std::string_view key, const std::filesystem::path& folder) {
   if (key == "path" && value.is_string() && !value.get<std::string>().empty()) {
-    value = std::filesystem::proximate(std::filesystem::absolute(value.get<std::string>()), folder / ".").generic_string();
+    value =
+        std::filesystem::proximate(std::filesystem::absolute(value.get<std::string>()), folder / ".").generic_string();
   } else if (value.is_structured()) {
     for (const auto& item : value.items()) rebase_paths(item.value(), item.key(), folder);
   }
@@ -37,7 +38,8 @@ void Override::apply(Json& recipe) const {
     const std::size_t end = std::min(key.find('.', start), key.size());
     const std::string part = key.substr(start, end - start);
     std::size_t index = 0;
-    const bool is_index = !part.empty() && std::from_chars(part.data(), part.data() + part.size(), index).ptr == part.data() + part.size();
+    const bool is_index = !part.empty() && std::from_chars(part.data(), part.data() + part.size(), index).ptr ==
+                                               part.data() + part.size();
     if (is_index && !node->is_object()) {
       if (!node->is_array()) *node = Json::array();
       if (index > node->size()) {

@@ -49,13 +49,26 @@ Shape shape_of(const Binding& binding, const Json& json) {
     return Shape{fmt::format("a list of {} numbers", target.arity), json.is_array() && json.size() == target.arity};
   };
   return std::visit(
-      Overloaded{[&](double*) { return Shape{"a number", json.is_number()}; },
-                 [&](int*) { return Shape{"a whole number", json.is_number() && std::trunc(json.get<double>()) == json.get<double>()}; },
-                 [&](bool*) { return Shape{"true or false", json.is_boolean()}; },
-                 [&](std::string*) { return Shape{"a string", json.is_string()}; },
-                 [&](InputPath*) { return Shape{"a file's path", json.is_string() && !json.get<std::string>().empty()}; },
-                 [&](const Binding::Choice& choice) { return Shape{fmt::format("\"{}\"", fmt::join(choice.names, "\", \"")), json.is_string()}; },
-                 object, holder},
+      Overloaded{
+          [&](double*) {
+            return Shape{"a number", json.is_number()};
+          },
+          [&](int*) {
+            return Shape{"a whole number", json.is_number() && std::trunc(json.get<double>()) == json.get<double>()};
+          },
+          [&](bool*) {
+            return Shape{"true or false", json.is_boolean()};
+          },
+          [&](std::string*) {
+            return Shape{"a string", json.is_string()};
+          },
+          [&](InputPath*) {
+            return Shape{"a file's path", json.is_string() && !json.get<std::string>().empty()};
+          },
+          [&](const Binding::Choice& choice) {
+            return Shape{fmt::format("\"{}\"", fmt::join(choice.names, "\", \"")), json.is_string()};
+          },
+          object, holder},
       binding.target);
 }
 
@@ -65,12 +78,20 @@ class Reader {
 
   void read(const Json& json, const Binding& binding, const Field& field, const std::string& path) {
     if (const Shape shape = shape_of(binding, json); !shape.fits) return wrong_shape(json, shape.expected, path);
-    std::visit(Overloaded{[&](double* number) { if (in_range(json, field, path)) *number = json; },
-                          [&](int* number) { if (in_range(json, field, path)) *number = static_cast<int>(json.get<double>()); },
+    std::visit(Overloaded{[&](double* number) {
+                            if (in_range(json, field, path)) *number = json;
+                          },
+                          [&](int* number) {
+                            if (in_range(json, field, path)) *number = static_cast<int>(json.get<double>());
+                          },
                           [&](bool* flag) { *flag = json; },
-                          [&](std::string* text) { if (field.words.empty() || find(json, field.words, path)) *text = json; },
+                          [&](std::string* text) {
+                            if (field.words.empty() || find(json, field.words, path)) *text = json;
+                          },
                           [&](InputPath* input) { *input = locate(json.get<std::string>()); },
-                          [&](const Binding::Choice& choice) { if (const auto index = find(json, choice.names, path)) choice.set(*index); },
+                          [&](const Binding::Choice& choice) {
+                            if (const auto index = find(json, choice.names, path)) choice.set(*index);
+                          },
                           [&](const Binding::Object& object) { read_object(json, object, path); },
                           [&](const Holder& holder) { read_holder(json, holder, field, path); }},
                binding.target);
@@ -94,8 +115,8 @@ class Reader {
 
   bool in_range(const Json& json, const Field& field, const std::string& path) {
     if (json.get<double>() >= field.low && json.get<double>() <= field.high) return true;
-    faults_.emplace_back(path, fmt::format("{} is out of range; give {} to {}{}{}", excerpt(json), field.low, field.high,
-                                           field.unit_name.empty() ? "" : " ", field.unit_name));
+    faults_.emplace_back(path, fmt::format("{} is out of range; give {} to {}{}{}", excerpt(json), field.low,
+                                           field.high, field.unit_name.empty() ? "" : " ", field.unit_name));
     return false;
   }
 
@@ -107,7 +128,8 @@ class Reader {
   }
 
   [[nodiscard]] InputPath locate(const std::filesystem::path& written) const {
-    const std::filesystem::path shown = written.is_absolute() ? std::filesystem::proximate(written, folder_ / ".") : written;
+    const std::filesystem::path shown =
+        written.is_absolute() ? std::filesystem::proximate(written, folder_ / ".") : written;
     return {folder_ / written, shown.generic_string()};
   }
 
@@ -166,7 +188,8 @@ class Reader {
 
 }  // namespace
 
-void read_settings(const Json& json, const Binding& settings, std::string_view name, const std::filesystem::path& folder) {
+void read_settings(const Json& json, const Binding& settings, std::string_view name,
+                   const std::filesystem::path& folder) {
   Reader reader(folder.empty() ? "." : folder);
   reader.read(json, settings, {}, "");
   reader.throw_faults(name);
@@ -184,14 +207,16 @@ Json write_settings(const Binding& settings) {
   };
   const auto holder = [](const Holder& target) {
     if (target.type == Holder::Type::optional && target.state() == 0) return Json();
-    if (target.type == Holder::Type::optional || target.type == Holder::Type::variant) return write_settings(target.child(0));
+    if (target.type == Holder::Type::optional || target.type == Holder::Type::variant)
+      return write_settings(target.child(0));
     Json json = Json::array();
     for (std::size_t index = 0; index < target.state(); ++index) json.push_back(write_settings(target.child(index)));
     return json;
   };
-  return std::visit(Overloaded{[](auto* value) { return Json(*value); }, [](InputPath* input) { return Json(input->shown); },
-                               [](const Binding::Choice& choice) { return Json(choice.names[choice.get()]); }, object, holder},
-                    settings.target);
+  return std::visit(
+      Overloaded{[](auto* value) { return Json(*value); }, [](InputPath* input) { return Json(input->shown); },
+                 [](const Binding::Choice& choice) { return Json(choice.names[choice.get()]); }, object, holder},
+      settings.target);
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {

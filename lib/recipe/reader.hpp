@@ -11,7 +11,8 @@ namespace riffle {
 
 /// Reads `json` into `settings` strictly, and throws every fault at once. `name` opens each message, and relative
 /// paths start at `folder`.
-void read_settings(const Json& json, const Binding& settings, std::string_view name, const std::filesystem::path& folder);
+void read_settings(const Json& json, const Binding& settings, std::string_view name,
+                   const std::filesystem::path& folder);
 
 /// The inverse of `read_settings`. Absent optional values are left out.
 Json write_settings(const Binding& settings);

@@ -53,15 +53,23 @@ Json holder_schema(const Holder& holder, const Field& field) {
 }
 
 Json schema_of(const Binding& binding, const Field& field) {
-  return std::visit(
-      Overloaded{[&](double*) { return number_schema("number", field); }, [&](int*) { return number_schema("integer", field); },
-                 [&](bool*) { return Json{{"type", "boolean"}}; },
-                 [&](std::string*) { return field.words.empty() ? Json{{"type", "string"}} : Json{{"enum", field.words}}; },
-                 [&](InputPath*) { return Json{{"type", "string"}, {"minLength", 1}}; },
-                 [&](const Binding::Choice& choice) { return Json{{"enum", choice.names}}; },
-                 [&](const Binding::Object& object) { return object_schema(object); },
-                 [&](const Holder& holder) { return holder_schema(holder, field); }},
-      binding.target);
+  return std::visit(Overloaded{[&](double*) { return number_schema("number", field); },
+                               [&](int*) { return number_schema("integer", field); },
+                               [&](bool*) {
+                                 return Json{{"type", "boolean"}};
+                               },
+                               [&](std::string*) {
+                                 return field.words.empty() ? Json{{"type", "string"}} : Json{{"enum", field.words}};
+                               },
+                               [&](InputPath*) {
+                                 return Json{{"type", "string"}, {"minLength", 1}};
+                               },
+                               [&](const Binding::Choice& choice) {
+                                 return Json{{"enum", choice.names}};
+                               },
+                               [&](const Binding::Object& object) { return object_schema(object); },
+                               [&](const Holder& holder) { return holder_schema(holder, field); }},
+                    binding.target);
 }
 
 std::string allowed_values(const Json& schema) {
@@ -71,17 +79,22 @@ std::string allowed_values(const Json& schema) {
     if (const std::string part = allowed_values(option); parts.empty() || parts.back() != part) parts.push_back(part);
   }
   if (!parts.empty()) return fmt::format("{}", fmt::join(parts, ", "));
-  if (schema.contains("minItems")) return fmt::format("{} × {}", schema["minItems"].get<int>(), allowed_values(schema["items"]));
-  if (schema.contains("items")) return fmt::format("up to {} of: {}", schema["maxItems"].get<int>(), allowed_values(schema["items"]));
-  if (schema.contains("maximum")) return fmt::format("{:g} to {:g}", schema["minimum"].get<double>(), schema["maximum"].get<double>());
+  if (schema.contains("minItems"))
+    return fmt::format("{} × {}", schema["minItems"].get<int>(), allowed_values(schema["items"]));
+  if (schema.contains("items"))
+    return fmt::format("up to {} of: {}", schema["maxItems"].get<int>(), allowed_values(schema["items"]));
+  if (schema.contains("maximum"))
+    return fmt::format("{:g} to {:g}", schema["minimum"].get<double>(), schema["maximum"].get<double>());
   return schema["type"];
 }
 
 /// `listed` maps each object's schema to the key where it first appeared, so that it is spelled out once.
-void add_rows(const Json& schema, const std::string& path, std::map<std::string, std::string>& listed, std::string& table) {
+void add_rows(const Json& schema, const std::string& path, std::map<std::string, std::string>& listed,
+              std::string& table) {
   for (const Json& option : schema.value("anyOf", Json::array())) {
     const Json::json_pointer type("/properties/type/enum/0");
-    add_rows(option, option.contains(type) ? fmt::format("{}({})", path, option[type].get<std::string>()) : path, listed, table);
+    add_rows(option, option.contains(type) ? fmt::format("{}({})", path, option[type].get<std::string>()) : path,
+             listed, table);
   }
   if (schema.contains("items")) add_rows(schema["items"], path + ".N", listed, table);
   if (!schema.contains("properties")) return;

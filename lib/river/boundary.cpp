@@ -56,7 +56,9 @@ void add_inlet(Problem& problem, Side side, std::vector<Cell> edge, const FedEdg
              fed.span ? "in the span on" : "on", problem.place.origin[axis], problem.place.far_corner()[axis],
              axis == 1 ? "north" : "east");
   }
-  const auto wetted = [&](float level) { return fed.span ? std::span<const Cell>(edge) : lowest_part(problem, edge, side, level); };
+  const auto wetted = [&](float level) {
+    return fed.span ? std::span<const Cell>(edge) : lowest_part(problem, edge, side, level);
+  };
   const auto total = [&](float level, double power) {
     double sum = 0;
     for (const Cell cell : wetted(level)) sum += std::pow(std::max(level - problem.bed_at(cell), 0.0F), power);
@@ -108,7 +110,8 @@ void add_overfalls(Problem& problem, const std::array<std::vector<Cell>, 4>& edg
     for (const Cell cell : edges[static_cast<int>(side)]) on_edge.emplace(cell.x, cell.y);
     for (int y = 0; y < problem.place.height; ++y) {
       for (int x = 0; x < problem.place.width; ++x) {
-        if (!is_wall(problem.bed(x, y)) && is_wall(problem.bed_at(Cell{x, y} + outward(side))) && !on_edge.contains({x, y})) {
+        if (!is_wall(problem.bed(x, y)) && is_wall(problem.bed_at(Cell{x, y} + outward(side))) &&
+            !on_edge.contains({x, y})) {
           problem.openings.push_back({{x, y}, side, Opening::Type::overfall});
         }
       }
@@ -121,17 +124,21 @@ void add_overfalls(Problem& problem, const std::array<std::vector<Cell>, 4>& edg
 void Source::describe(Fields& fields) {
   fields.add("position", position, "The centre, east and north.").unit("m").within(-farthest, farthest).required();
   fields.add("radius", radius, "The water wells up evenly within it. By default it suits the discharge.")
-      .unit("m").within(0, 1e5);
+      .unit("m")
+      .within(0, 1e5);
   fields.add("discharge", discharge, "The inflow.").unit("m³/s").within(1e-6, 1e6).required();
 }
 
 void FedEdge::describe(Fields& fields) {
   fields.add("discharge", discharge, "An inflow through the lowest part of the edge. The rest of the edge is a wall.")
-      .unit("m³/s").within(1e-6, 1e6);
+      .unit("m³/s")
+      .within(1e-6, 1e6);
   fields.add("span", span, "Where the inflow enters: from and to, in world coordinates along the edge.")
-      .unit("m").within(-farthest, farthest);
+      .unit("m")
+      .within(-farthest, farthest);
   fields.add("depth", depth, "The inflow's depth at the lowest point, which matters for supercritical flow.")
-      .unit("m").within(1e-3, 1000);
+      .unit("m")
+      .within(1e-3, 1000);
   fields.add("level", level, "The elevation of the water beyond the edge.").unit("m").within(-highest, highest);
   fields.demand(discharge.has_value() != level.has_value(),
                 "give either a discharge or a level; null removes the one that a preset gave");
@@ -149,7 +156,8 @@ void Boundary::describe(Fields& fields) {
   fields.add("sources", sources, "Springs on the map.").at_most(1000);
   fields.add("edges", edges, "What lies beyond each edge of the map.");
   fields.add("initial_level", initial_level, "Fills all ground below this elevation with still water at the start.")
-      .unit("m").within(-highest, highest);
+      .unit("m")
+      .within(-highest, highest);
 }
 
 double Boundary::discharge() const {

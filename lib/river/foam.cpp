@@ -12,8 +12,11 @@ namespace {
 class Neighbourhood {
  public:
   Neighbourhood(const Water& water, int x, int y)
-      : water_(water), here_{static_cast<float>(x), static_cast<float>(y)}, reach_(static_cast<float>(water.stencil)),
-        span_(2 * reach_ * static_cast<float>(water.place.cell_size)), depth_(water.depth(x, y)),
+      : water_(water),
+        here_{static_cast<float>(x), static_cast<float>(y)},
+        reach_(static_cast<float>(water.stencil)),
+        span_(2 * reach_ * static_cast<float>(water.place.cell_size)),
+        depth_(water.depth(x, y)),
         speed_(length(Vec2{water.flow[0](x, y), water.flow[1](x, y)})),
         ahead_(Vec2{water.flow[0](x, y), water.flow[1](x, y)} * (1 / (speed_ + 1e-9F))) {}
 
@@ -54,7 +57,9 @@ class Neighbourhood {
     const Vec2 point = here_ + offset * reach_;
     return {water_.place.width, water_.place.height, point.x, point.y};
   }
-  [[nodiscard]] float along(const Bilinear& point) const { return dot({point(water_.flow[0]), point(water_.flow[1])}, ahead_); }
+  [[nodiscard]] float along(const Bilinear& point) const {
+    return dot({point(water_.flow[0]), point(water_.flow[1])}, ahead_);
+  }
 
   const Water& water_;
   Vec2 here_;
@@ -83,16 +88,20 @@ Plane foam_births(const Water& water, const FoamSettings& settings, Random rando
     const Neighbourhood around(water, x, y);
     const float born = 1.3F * around.jump() + 0.22F * around.shear() + 0.5F * around.impact() + 0.6F * around.fall();
     if (born <= 0) return;
-    const float unevenness = 1 + 0.9F * std::clamp(noise(random, static_cast<float>(x) * per_cell, static_cast<float>(y) * per_cell), -1.0F, 1.0F);
+    const float unevenness =
+        1 + 0.9F * std::clamp(noise(random, static_cast<float>(x) * per_cell, static_cast<float>(y) * per_cell), -1.0F,
+                              1.0F);
     births(x, y) = static_cast<float>(settings.amount) * born * around.body() * unevenness;
   });
   return births;
 }
 
-FoamTransport::FoamTransport(const Water& river, const Plane& born, const FoamSettings& settings) : water(&river), births(&born) {
+FoamTransport::FoamTransport(const Water& river, const Plane& born, const FoamSettings& settings)
+    : water(&river), births(&born) {
   const double fastest = std::max(range_of(river.flow[0]).magnitude(), range_of(river.flow[1]).magnitude());
   const double total = 4 * settings.lifetime;
-  doublings = static_cast<int>(std::clamp(std::ceil(std::log2(total * fastest / river.place.cell_size + 1)), 6.0, 20.0));
+  doublings =
+      static_cast<int>(std::clamp(std::ceil(std::log2(total * fastest / river.place.cell_size + 1)), 6.0, 20.0));
   seconds = static_cast<float>(std::ldexp(total, -doublings));
   decay = static_cast<float>(std::exp(-seconds / settings.lifetime));
 }

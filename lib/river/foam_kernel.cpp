@@ -24,7 +24,9 @@ void carry_row(const river::FoamTransport& transport, const Image* before, float
     const Truths wet = load(water.depth.row(y) + x) > zeros();
     if (!any(wet)) continue;
     const auto here = [&](const Plane& plane) { return load(plane.row(y) + x); };
-    const auto put = [&](int channel, Floats value) { store(hn::IfThenElseZero(wet, value), after[channel].row(y) + x); };
+    const auto put = [&](int channel, Floats value) {
+      store(hn::IfThenElseZero(wet, value), after[channel].row(y) + x);
+    };
     const auto taps_at = [&](Floats east, Floats north) {
       return Taps::clamped(water.depth, counting_from(x) + east, splat(static_cast<float>(y)) + north);
     };

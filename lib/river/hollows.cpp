@@ -43,7 +43,8 @@ class Tracer {
       for (const Side side : sides) {
         const Cell next = cell + outward(side);
         if (is_wall(problem_.bed_at(next))) {
-          if (const auto exit = exits_.find({cell.y, cell.x}); exit != exits_.end()) way_out = std::min(way_out, exit->second);
+          if (const auto exit = exits_.find({cell.y, cell.x}); exit != exits_.end())
+            way_out = std::min(way_out, exit->second);
         } else if (std::exchange(seen_by_(next.x, next.y), flood) != flood) {
           if (flood_of_(next.x, next.y) == 0) {
             shore.push(problem_.bed_at(next), next);
@@ -84,7 +85,8 @@ class Tracer {
 Route trace_route(const Problem& problem) {
   std::vector<Cell> starts = problem.entries();
   for (const Opening& opening : problem.openings) {
-    if (opening.type == Opening::Type::level && opening.value > problem.bed_at(opening.cell)) starts.push_back(opening.cell);
+    if (opening.type == Opening::Type::level && opening.value > problem.bed_at(opening.cell))
+      starts.push_back(opening.cell);
   }
   std::ranges::stable_sort(starts, {}, [&](Cell cell) { return problem.bed_at(cell); });
   Route route;

@@ -27,39 +27,86 @@ struct Design {
   float half_width;
   float depth;  // of the channel below its banks
   float slope;
-  float swing;        // of the bends, to each side
+  float swing;  // of the bends, to each side
   float bend_length;
   float island;       // how far two branches part from the middle
   float valley_side;  // slope beyond the banks
   std::vector<Ledge> ledges;
   std::vector<Rock> rocks;
-  int scattered;      // more rocks, along the banks
+  int scattered;  // more rocks, along the banks
   float scattered_size;
 };
 
 Design design_of(Landscape landscape) {
   switch (landscape) {
     case Landscape::rapids:
-      return {80, 48, 0.125F, 7.5F, 1.5F, 0.007F, 2.5F, 74, 0, 0.42F,
+      return {80,
+              48,
+              0.125F,
+              7.5F,
+              1.5F,
+              0.007F,
+              2.5F,
+              74,
+              0,
+              0.42F,
               {{24, 0.55F, 0.25F}, {38, 0.7F, -0.3F}, {53, 0.5F, 0.2F}},
-              {{17, 0.35F, 1.1F}, {23, -0.55F, 1.5F}, {25, 0.75F, 1.3F}, {31, 0.1F, 1.2F}, {37, 0.62F, 1.7F}, {39, -0.8F, 1.4F},
-               {44, -0.3F, 0.9F}, {47, 0.4F, 0.7F}, {52, -0.1F, 1.35F}, {55, 0.8F, 1.2F}, {59, -0.55F, 1.0F}, {62, 0.3F, 0.8F}},
-              170, 1.0F};
+              {{17, 0.35F, 1.1F},
+               {23, -0.55F, 1.5F},
+               {25, 0.75F, 1.3F},
+               {31, 0.1F, 1.2F},
+               {37, 0.62F, 1.7F},
+               {39, -0.8F, 1.4F},
+               {44, -0.3F, 0.9F},
+               {47, 0.4F, 0.7F},
+               {52, -0.1F, 1.35F},
+               {55, 0.8F, 1.2F},
+               {59, -0.55F, 1.0F},
+               {62, 0.3F, 0.8F}},
+              170,
+              1.0F};
     case Landscape::brook:
-      return {28, 16, 0.04F, 1.5F, 0.45F, 0.012F, 1.1F, 17, 0, 0.3F,
+      return {28,
+              16,
+              0.04F,
+              1.5F,
+              0.45F,
+              0.012F,
+              1.1F,
+              17,
+              0,
+              0.3F,
               {{9, 0.16F, 0.3F}, {14.5F, 0.2F, -0.2F}, {19.5F, 0.14F, 0.3F}},
-              {{7, 0.2F, 0.3F}, {9, -0.6F, 0.42F}, {11.7F, 0.3F, 0.28F}, {14.3F, 0.65F, 0.45F}, {16.8F, -0.25F, 0.26F},
-               {19.4F, -0.5F, 0.36F}, {21.5F, 0.3F, 0.24F}},
-              160, 0.3F};
+              {{7, 0.2F, 0.3F},
+               {9, -0.6F, 0.42F},
+               {11.7F, 0.3F, 0.28F},
+               {14.3F, 0.65F, 0.45F},
+               {16.8F, -0.25F, 0.26F},
+               {19.4F, -0.5F, 0.36F},
+               {21.5F, 0.3F, 0.24F}},
+              160,
+              0.3F};
     case Landscape::meander:
-      return {200, 120, 0.25F, 9.5F, 2.0F, 0.0011F, 19, 95, 0, 0.04F, {}, {{88, 0.3F, 1.9F}, {121, -0.35F, 1.7F}, {137, 0.2F, 2.1F}}, 40, 1.1F};
+      return {200, 120, 0.25F, 9.5F,  2.0F, 0.0011F,
+              19,  95,  0,     0.04F, {},   {{88, 0.3F, 1.9F}, {121, -0.35F, 1.7F}, {137, 0.2F, 2.1F}},
+              40,  1.1F};
     case Landscape::fork:
       break;
   }
-  return {120, 72, 0.2F, 7, 1.4F, 0.005F, 2, 100, 10.5F, 0.2F,
+  return {120,
+          72,
+          0.2F,
+          7,
+          1.4F,
+          0.005F,
+          2,
+          100,
+          10.5F,
+          0.2F,
           {{52, 0.35F, 0.15F}, {74, 0.3F, -0.2F}},
           {{27, 0, 1.5F}, {47, 1.3F, 1.1F}, {56, -1.5F, 1.3F}, {66, 1.5F, 1.0F}, {75, -1.2F, 0.9F}, {97, 0.2F, 1.2F}},
-          150, 0.95F};
+          150,
+          0.95F};
 }
 
 class Valley {
@@ -77,22 +124,27 @@ class Valley {
 
   [[nodiscard]] float elevation(float x, float y) const {
     const float width = design_.half_width;
-    const auto wander = [&](int stream, float size, int octaves) { return fractal_noise(random_.stream(stream), x / size, y / size, octaves); };
+    const auto wander = [&](int stream, float size, int octaves) {
+      return fractal_noise(random_.stream(stream), x / size, y / size, octaves);
+    };
     const float offset = y - middle(x);
     const float heading = (middle(x + 0.5F) - middle(x - 0.5F));
     const float narrowing = design_.island > 0 ? 1 - 0.22F * parting(x) / design_.island : 1;
-    const float across = std::abs(std::abs(offset) - parting(x)) / std::sqrt(1 + square(heading)) / (width * narrowing) *
-                         (1 + 0.16F * wander(0, 1.3F * width, 3));
+    const float across = std::abs(std::abs(offset) - parting(x)) / std::sqrt(1 + square(heading)) /
+                         (width * narrowing) * (1 + 0.16F * wander(0, 1.3F * width, 3));
     const float in_channel = smoothstep(1.2F, 0.35F, across);
 
     float level = design_.slope * (design_.length - x) + 10;
     for (const Ledge& ledge : design_.ledges) {
-      const float past = (x - ledge.x - ledge.skew * std::clamp(offset, -width, width)) / width + 0.14F * wander(1, 0.5F * width, 2);
+      const float past =
+          (x - ledge.x - ledge.skew * std::clamp(offset, -width, width)) / width + 0.14F * wander(1, 0.5F * width, 2);
       const float run = mix(1.2F, 0.16F, in_channel);
-      level += ledge.drop * (smoothstep(run, -run, past) - 0.7F * in_channel * smoothstep(0, 0.35F, past) * smoothstep(1.3F, 0.4F, past));
+      level += ledge.drop * (smoothstep(run, -run, past) -
+                             0.7F * in_channel * smoothstep(0, 0.35F, past) * smoothstep(1.3F, 0.4F, past));
     }
     // The current scours the outside of a bend.
-    const float bend = (middle(x) - design_.breadth / 2) / design_.bend_length * std::clamp(offset / width, -1.0F, 1.0F);
+    const float bend =
+        (middle(x) - design_.breadth / 2) / design_.bend_length * std::clamp(offset / width, -1.0F, 1.0F);
     const float beyond = std::max(across - 1, 0.0F) * width;
     const float side = design_.valley_side * square(beyond) / (beyond + 0.6F * width);
     return level - design_.depth * in_channel * (1 + 2 * bend) + side * (1 + 0.35F * wander(2, 2 * width, 3)) +
@@ -111,7 +163,8 @@ Mesh make_boulder(Random random) {
   std::vector<std::pair<Vec3, float>> cuts;
   for (int cut = 0; cut < 18; ++cut) {
     const Random own = random.stream(cut);
-    cuts.emplace_back(normalized({own.between(0, -1, 1), own.between(1, -1, 1), own.between(2, -1, 1)}), own.between(3, 0.62F, 1.0F));
+    cuts.emplace_back(normalized({own.between(0, -1, 1), own.between(1, -1, 1), own.between(2, -1, 1)}),
+                      own.between(3, 0.62F, 1.0F));
   }
   Mesh mesh;
   for (int ring = 0; ring <= rings; ++ring) {
@@ -120,7 +173,8 @@ Mesh make_boulder(Random random) {
       const auto around = static_cast<float>(2 * pi * segment / segments);
       const Vec3 direction{std::sin(polar) * std::cos(around), std::sin(polar) * std::sin(around), std::cos(polar)};
       float sum = 0.05F;
-      for (const auto& [normal, distance] : cuts) sum += square(square(square(square(std::max(dot(direction, normal), 0.0F) / distance))));
+      for (const auto& [normal, distance] : cuts)
+        sum += square(square(square(square(std::max(dot(direction, normal), 0.0F) / distance))));
       const Vec3 point = direction * (1.2F * std::pow(sum, -1.0F / 16));
       mesh.vertices.push_back({point.x, point.y, point.z});
       if (ring == rings) continue;
@@ -139,7 +193,9 @@ Scenery make_scenery(Landscape landscape) {
   const Valley valley(landscape);
   const Design& design = valley.design();
   Scenery scenery;
-  scenery.place = {{0, 0}, std::round(design.cell_size * 1000) / 1000.0, static_cast<int>(std::lround(design.length / design.cell_size)),
+  scenery.place = {{0, 0},
+                   std::round(design.cell_size * 1000) / 1000.0,
+                   static_cast<int>(std::lround(design.length / design.cell_size)),
                    static_cast<int>(std::lround(design.breadth / design.cell_size))};
   scenery.ground = generate(scenery.place.width, scenery.place.height, [&](int x, int y) {
     const auto [east, north] = scenery.place.centre(x, y);
@@ -163,8 +219,12 @@ Scenery make_scenery(Landscape landscape) {
     const Random own = random.stream(2000 + static_cast<int>(index));
     const auto [x, across, size] = rocks[index];
     const float y = valley.middle(x) + across * design.half_width;
-    scenery.boulders.push_back({&scenery.shapes[index % shape_count], false, {x, y, valley.elevation(x, y) + 0.22F * size}, own.between(0, 0, 360),
-                                {size * own.between(1, 0.85F, 1.2F), size * own.between(2, 0.7F, 0.95F), size * own.between(3, 0.65F, 0.9F)}});
+    scenery.boulders.push_back(
+        {&scenery.shapes[index % shape_count],
+         false,
+         {x, y, valley.elevation(x, y) + 0.22F * size},
+         own.between(0, 0, 360),
+         {size * own.between(1, 0.85F, 1.2F), size * own.between(2, 0.7F, 0.95F), size * own.between(3, 0.65F, 0.9F)}});
   }
   return scenery;
 }

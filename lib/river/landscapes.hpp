@@ -10,7 +10,9 @@
 namespace riffle::river {
 
 enum class Landscape { rapids, brook, meander, fork };
-constexpr std::array<std::string_view, 4> names(Landscape /*landscape*/) { return {"rapids", "brook", "meander", "fork"}; }
+constexpr std::array<std::string_view, 4> names(Landscape /*landscape*/) {
+  return {"rapids", "brook", "meander", "fork"};
+}
 
 struct Scenery {
   Placement place;

@@ -75,7 +75,8 @@ State refine(const Problem& coarse, const Flow& flow, const Problem& fine) {
     float mean_depth = 0;
     float discharge_east = 0;
     float discharge_north = 0;
-    Bilinear(divide_up(width, 2), divide_up(height, 2), 0.5F * static_cast<float>(x) - 0.25F, 0.5F * static_cast<float>(y) - 0.25F)
+    Bilinear(divide_up(width, 2), divide_up(height, 2), 0.5F * static_cast<float>(x) - 0.25F,
+             0.5F * static_cast<float>(y) - 0.25F)
         .each([&](int i, int j, float weight) {
           if (flow.depth(i, j) <= 0) return;
           weights += weight;
@@ -109,7 +110,8 @@ State refine(const Problem& coarse, const Flow& flow, const Problem& fine) {
     if (opening.type != Opening::Type::level) continue;
     const auto [x, y] = face_owner(opening.cell, opening.side);
     const bool eastward = runs_north(opening.side);
-    (eastward ? state.east_velocity : state.north_velocity)(x, y) = (eastward ? east : north)(opening.cell.x, opening.cell.y);
+    (eastward ? state.east_velocity : state.north_velocity)(x, y) =
+        (eastward ? east : north)(opening.cell.x, opening.cell.y);
   }
   return state;
 }

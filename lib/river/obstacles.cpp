@@ -27,7 +27,8 @@ std::pair<int, int> covered(double from, double to, int count) {
 /// Calls `hit(x, y, z)` at each cell centre inside the face, by the even-odd rule. Half-open intervals give a centre
 /// on a shared edge to one face only.
 template <class Hit>
-void scan_face(const std::vector<int>& face, const std::vector<Eigen::Vector3d>& points, const Placement& place, const Hit& hit) {
+void scan_face(const std::vector<int>& face, const std::vector<Eigen::Vector3d>& points, const Placement& place,
+               const Hit& hit) {
   const auto [south, north] = std::ranges::minmax(face, {}, [&](int index) { return points[index].y(); });
   const auto [first_row, last_row] = covered(points[south].y(), points[north].y(), place.height);
   std::vector<std::pair<double, double>> crossings;  // x and z
@@ -57,7 +58,8 @@ Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
   const Eigen::Affine3d transform = to_grid(solid, place, datum);
   std::vector<Eigen::Vector3d> points;
   Eigen::AlignedBox3d box;
-  for (const auto& vertex : solid.mesh->vertices) box.extend(points.emplace_back(transform * Eigen::Vector3d(vertex.data())));
+  for (const auto& vertex : solid.mesh->vertices)
+    box.extend(points.emplace_back(transform * Eigen::Vector3d(vertex.data())));
 
   Footprint footprint;
   footprint.on_map = box.max().x() > -0.5 && box.max().y() > -0.5 && box.min().x() < place.width - 0.5 &&
@@ -75,7 +77,8 @@ Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
     scan_face(face, points, place, [&](int x, int y, double z) {
       Hits& here = hits(x - corner.x, y - corner.y);
       const float level = to_level(std::clamp(z, -1e7, 1e7));
-      here = here.count == 0 ? Hits{1, level, level} : Hits{here.count + 1, std::min(here.lowest, level), std::max(here.highest, level)};
+      here = here.count == 0 ? Hits{1, level, level}
+                             : Hits{here.count + 1, std::min(here.lowest, level), std::max(here.highest, level)};
     });
   }
 
@@ -85,7 +88,8 @@ Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
       const Hits& here = hits(x, y);
       if (here.count == 0) continue;
       footprint.columns.push_back({Cell{x, y} + corner, here.count == 1 ? -wall_bed : here.lowest, here.highest});
-      if (hits(x + 1, y).count > 0 && hits(x, y + 1).count > 0 && hits(x + 1, y + 1).count > 0) footprint.too_small = false;
+      if (hits(x + 1, y).count > 0 && hits(x, y + 1).count > 0 && hits(x + 1, y + 1).count > 0)
+        footprint.too_small = false;
     }
   }
   return footprint;

@@ -12,7 +12,7 @@ struct Solid {
   const Mesh* mesh = nullptr;
   bool y_up = false;  // the mesh's x, y, z are east, up, south
   std::array<double, 3> position{};
-  double rotation = 0;  // degrees counter-clockwise, seen from above
+  double rotation = 0;                   // degrees counter-clockwise, seen from above
   std::array<double, 3> scale{1, 1, 1};  // along east, north and up, before the rotation
 };
 

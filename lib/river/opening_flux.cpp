@@ -32,8 +32,8 @@ Outflow level(const Opening& opening, const Inside& inside, float& settled, floa
 
   // The outgoing characteristic about the settled flow: it reflects no wave, and rests only at the stated level.
   const float celerity = std::sqrt(gravity * deeper);
-  const float velocity = std::clamp(settled + celerity * (inside.depth - outside) / deeper, -celerity,
-                                    std::sqrt(gravity * inside.depth));
+  const float velocity =
+      std::clamp(settled + celerity * (inside.depth - outside) / deeper, -celerity, std::sqrt(gravity * inside.depth));
   settled += relaxation * (velocity - settled);
   return {velocity, velocity * (velocity > 0 ? inside.depth : outside)};
 }

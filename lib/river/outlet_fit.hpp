@@ -11,7 +11,7 @@ namespace riffle::river {
 struct Outlet {
   enum class Trend { falls, flat, rises };
 
-  Trend trend = Trend::flat;      // of the valley floor, going outward
+  Trend trend = Trend::flat;  // of the valley floor, going outward
   float lowest_bed = 0;
   std::vector<Opening> openings;  // at normal depth; their slope is 0 unless the valley falls
 };

@@ -67,8 +67,8 @@ struct Spring {
 
 struct Problem {
   Placement place;
-  Plane bed;        // with a halo of walls
-  Plane roughness;  // Manning's n, with a halo
+  Plane bed;                      // with a halo of walls
+  Plane roughness;                // Manning's n, with a halo
   std::vector<Opening> openings;  // by row
   std::vector<Spring> springs;    // by row
   std::optional<float> initial_level;

@@ -4,10 +4,15 @@ namespace riffle::river {
 
 void RiverOctaveSettings::describe(Fields& fields) {
   wave.describe(fields);
-  fields.add("scroll", scroll, "The octave's speed over the flow's: 0 stands, and less travels upstream. By default 0, 0.8, 1 and 1.")
+  fields
+      .add("scroll", scroll,
+           "The octave's speed over the flow's: 0 stands, and less travels upstream. By default 0, 0.8, 1 and 1.")
       .within(-4, 4);
-  fields.add("period", period, "How long a phase rides the flow before it starts over; the nearest that divides the loop is used.")
-      .unit("s").within(0.05, 3600);
+  fields
+      .add("period", period,
+           "How long a phase rides the flow before it starts over; the nearest that divides the loop is used.")
+      .unit("s")
+      .within(0.05, 3600);
 }
 
 void WaveSettings::describe(Fields& fields) {
@@ -16,13 +21,20 @@ void WaveSettings::describe(Fields& fields) {
   fields.demand(!octaves.empty(), "octaves is empty; give one to four, or an amplitude of 0 for flat water");
 }
 
-waves::AdvectedLayer RiverOctave::layer(const Image& image, const Plane& weight, float gain, const Loop& loop, int frame) const {
+waves::AdvectedLayer RiverOctave::layer(const Image& image, const Plane& weight, float gain, const Loop& loop,
+                                        int frame) const {
   const auto through = static_cast<double>(std::int64_t{frame} * cycles % loop.frames);
-  return {&image, &weight, gain, static_cast<float>(wave.size), static_cast<float>(scroll), static_cast<float>(loop.seconds / cycles),
+  return {&image,
+          &weight,
+          gain,
+          static_cast<float>(wave.size),
+          static_cast<float>(scroll),
+          static_cast<float>(loop.seconds / cycles),
           static_cast<float>(through / loop.frames)};
 }
 
-std::vector<RiverOctave> make_octaves(const WaveSettings& settings, double discharge, double loop_seconds, Random random) {
+std::vector<RiverOctave> make_octaves(const WaveSettings& settings, double discharge, double loop_seconds,
+                                      Random random) {
   constexpr std::array default_scroll{0.0, 0.8, 1.0, 1.0};
   // Standing waves are about four depths long, and a tile holds six.
   const double default_size = discharge > 0 ? std::clamp(24.0 * Regime(discharge).depth, 4.0, 60.0) : 16;

@@ -32,13 +32,17 @@ struct RiverOctave {
   int cycles;  // of its two phases in one loop
 
   /// Its share of the precomposed displacement: 1 with four cells to a wave, and 0 with two.
-  [[nodiscard]] float band_limit(double cell_size) const { return smoothstep(2, 4, static_cast<float>(wave.wavelength() / cell_size)); }
+  [[nodiscard]] float band_limit(double cell_size) const {
+    return smoothstep(2, 4, static_cast<float>(wave.wavelength() / cell_size));
+  }
 
   /// At a frame of `loop`, with `image` as its tile.
-  [[nodiscard]] waves::AdvectedLayer layer(const Image& image, const Plane& weight, float gain, const Loop& loop, int frame) const;
+  [[nodiscard]] waves::AdvectedLayer layer(const Image& image, const Plane& weight, float gain, const Loop& loop,
+                                           int frame) const;
 };
 
 /// The default size suits a river that carries `discharge`.
-std::vector<RiverOctave> make_octaves(const WaveSettings& settings, double discharge, double loop_seconds, Random random);
+std::vector<RiverOctave> make_octaves(const WaveSettings& settings, double discharge, double loop_seconds,
+                                      Random random);
 
 }  // namespace riffle::river

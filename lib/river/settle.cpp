@@ -28,7 +28,8 @@ Change compare(const Flow& before, const Flow& after) {
       if (after.depth(x, y) <= scheme::dry_depth) continue;
       const float deeper = std::abs(after.depth(x, y) - before.depth(x, y));
       row.volume += deeper;
-      row.discharge += std::abs(after.east(x, y) - before.east(x, y)) + std::abs(after.north(x, y) - before.north(x, y));
+      row.discharge +=
+          std::abs(after.east(x, y) - before.east(x, y)) + std::abs(after.north(x, y) - before.north(x, y));
       row.flowing += std::abs(after.east(x, y)) + std::abs(after.north(x, y));
       ++row.wet_cells;
       if (deeper > row.largest) std::tie(row.largest, row.where) = std::pair(deeper, Cell{x, y});
@@ -37,8 +38,9 @@ Change compare(const Flow& before, const Flow& after) {
   };
   return reduce_in_order(after.depth.height(), Change{}, in_row, [](const Change& a, const Change& b) {
     const Change& worse = b.largest > a.largest ? b : a;
-    return Change{a.volume + b.volume, a.discharge + b.discharge, a.flowing + b.flowing, a.wet_cells + b.wet_cells,
-                  worse.largest,       worse.where};
+    return Change{a.volume + b.volume,   a.discharge + b.discharge,
+                  a.flowing + b.flowing, a.wet_cells + b.wet_cells,
+                  worse.largest,         worse.where};
   });
 }
 
@@ -57,11 +59,12 @@ std::string describe(const Problem& problem, Cell cell) {
 }
 
 [[noreturn]] void fail_trapped(const Problem& problem, Cell lowest) {
-  fail_key("edges",
-           "the water has no way out: it gathers at {}, and rises without end. It can reach only walls, nodata and open "
-           "edges where the ground climbs away from the map. Open the downstream edge, give that edge a \"level\", or "
-           "set terrain.nodata to \"drain\"",
-           describe(problem, lowest));
+  fail_key(
+      "edges",
+      "the water has no way out: it gathers at {}, and rises without end. It can reach only walls, nodata and open "
+      "edges where the ground climbs away from the map. Open the downstream edge, give that edge a \"level\", or "
+      "set terrain.nodata to \"drain\"",
+      describe(problem, lowest));
 }
 
 /// Averages the flow over ever longer windows until two in a row agree. Wakes may never come to rest, but their
@@ -84,7 +87,6 @@ class Settler {
       solution.seconds += seconds;
       const Change change = compare(earlier, solution.flow);
       const double excess = measure(solution, change, seconds);
-      if (getenv("RD")) fprintf(stderr, "%dx%d steps %d t %.1f out %.4f res %.4f pat %.4f wet %.0f\n", width, height, solution.steps, solution.seconds, solution.balance.outflow, solution.residual, change.discharge/change.flowing, change.wet_cells);
       if (excess <= 1) return solution;
       if (!std::isfinite(excess) || solution.steps >= step_limit(change.wet_cells)) {
         if (!is_final_) return solution;
@@ -96,7 +98,8 @@ class Settler {
         State state = stepper->state();
         stepper.reset();
         for (const Lift& lift : lifts) {
-          for (const auto [x, y] : lift.lake->cells) state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
+          for (const auto [x, y] : lift.lake->cells)
+            state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
         }
         stepper = options_.make_stepper(problem_, std::move(state));
       }
@@ -110,12 +113,14 @@ class Settler {
     const double cell_area = square(problem_.place.cell_size);
     solution.balance = measure_balance(problem_, solution.flow);
     // A still lake is judged against a rise of a micrometre a second.
-    const double scale = problem_.supplied() > 0 ? solution.balance.inflow
-                                                 : std::max(solution.balance.inflow, 1e-6 * cell_area * change.wet_cells + 1e-30);
+    const double scale = problem_.supplied() > 0
+                             ? solution.balance.inflow
+                             : std::max(solution.balance.inflow, 1e-6 * cell_area * change.wet_cells + 1e-30);
     solution.residual = change.volume * cell_area / seconds / scale;
     const double imbalance = std::abs(solution.balance.inflow - solution.balance.outflow) / scale;
     const double pattern = change.discharge / (change.flowing + 1e-5 * change.wet_cells + 1e-30);
-    return std::max({solution.residual / tolerance.storage, imbalance / tolerance.imbalance, pattern / tolerance.pattern});
+    return std::max(
+        {solution.residual / tolerance.storage, imbalance / tolerance.imbalance, pattern / tolerance.pattern});
   }
 
   /// Hundreds of crossings of the map by a wave; more on a small grid, where slow water can be waited for.
@@ -152,7 +157,8 @@ Balance measure_balance(const Problem& problem, const Flow& flow) {
   for (const Spring& spring : problem.springs) balance.inflow += spring.rise * square(problem.place.cell_size);
   for (const Opening& opening : problem.openings) {
     const double leaving = flow.leaving(opening.cell, opening.side) * problem.place.cell_size;
-    (opening.type == Opening::Type::overfall ? balance.drained : balance.by_side[static_cast<int>(opening.side)]) += leaving;
+    (opening.type == Opening::Type::overfall ? balance.drained : balance.by_side[static_cast<int>(opening.side)]) +=
+        leaving;
   }
   for (const double net : balance.by_side) (net > 0 ? balance.outflow : balance.inflow) += std::abs(net);
   balance.outflow += balance.drained;

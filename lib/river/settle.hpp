@@ -31,8 +31,8 @@ struct Solution {
   Balance balance;
   double residual = 0;  // water still moving into or out of storage, as a share of the inflow
   int grids = 0;
-  int steps = 0;        // on the finest grid
-  double seconds = 0;   // simulated there
+  int steps = 0;       // on the finest grid
+  double seconds = 0;  // simulated there
 };
 
 /// Runs the flow until its time average is steady. Throws where the water has no way out, or does not settle.

@@ -156,7 +156,8 @@ float step_rows_kernel(const Step& step, int first, int last) {
     ChunkWord* live = step.live_after->row(y);
     std::fill_n(live, words, 0);
     for (int word = 0; word < words; ++word) {
-      ChunkWord wanted = (*step.live_before)(word, y - 1) | (*step.live_before)(word, y) | (*step.live_before)(word, y + 1);
+      ChunkWord wanted =
+          (*step.live_before)(word, y - 1) | (*step.live_before)(word, y) | (*step.live_before)(word, y + 1);
       for (; wanted != 0; wanted &= wanted - 1) {
         const int chunk = word * chunks_per_word + std::countr_zero(wanted);
         for (int offset = 0; offset < chunk_width; offset += lanes) {

@@ -36,7 +36,8 @@ struct State {
   Plane north_velocity;
 
   State() = default;
-  State(int width, int height) : flow(width, height), east_velocity(width, height, 2), north_velocity(width, height, 2) {}
+  State(int width, int height)
+      : flow(width, height), east_velocity(width, height, 2), north_velocity(width, height, 2) {}
 };
 
 /// The fastest signal in `state`, which sets the first time step, m/s.

@@ -17,8 +17,10 @@ Plane shore_distance(const Plane& depth) {
     const float* water = depth.row(y);
     const auto differ = [&](int x) { return (water[x] > 0) != (water[x + 1] > 0); };
     run[0] = far;
-    for (int x = 1; x < width; ++x) run[x] = static_cast<std::int16_t>(differ(x - 1) ? 1 : std::min<int>(run[x - 1] + 1, far));
-    for (int x = width - 2; x >= 0; --x) run[x] = static_cast<std::int16_t>(differ(x) ? 1 : std::min<int>(run[x + 1] + 1, run[x]));
+    for (int x = 1; x < width; ++x)
+      run[x] = static_cast<std::int16_t>(differ(x - 1) ? 1 : std::min<int>(run[x - 1] + 1, far));
+    for (int x = width - 2; x >= 0; --x)
+      run[x] = static_cast<std::int16_t>(differ(x) ? 1 : std::min<int>(run[x + 1] + 1, run[x]));
     for (int x = 0; x < width; ++x) run[x] = static_cast<std::int16_t>(water[x] > 0 ? run[x] : -run[x]);
   });
 
@@ -35,7 +37,8 @@ Plane shore_distance(const Plane& depth) {
       }
     }
     for (int x = 0; x < width; ++x) {
-      shore(x, y) = std::copysign(std::min<float>(std::sqrt(static_cast<float>(squared[x])) - 0.5F, shore_reach), static_cast<float>(own[x]));
+      shore(x, y) = std::copysign(std::min<float>(std::sqrt(static_cast<float>(squared[x])) - 0.5F, shore_reach),
+                                  static_cast<float>(own[x]));
     }
   });
   return shore;
@@ -55,12 +58,20 @@ Water map_water(const Problem& problem, const Flow& flow, const Placement& place
   });
   extend(fields, flow.depth);
 
-  Water water{place, std::move(bed), {}, {}, {}, {}, std::max(1, static_cast<int>(std::lround(solve.cell_size / place.cell_size)))};
+  Water water{place,
+              std::move(bed),
+              {},
+              {},
+              {},
+              {},
+              std::max(1, static_cast<int>(std::lround(solve.cell_size / place.cell_size)))};
   if (place == solve) {
     water.depth = generate(place.width, place.height, [&](int x, int y) { return flow.depth(x, y); });
   } else {
     for (Plane& plane : fields) plane = resample(plane, solve, place);
-    const Plane wet = resample(generate(solve.width, solve.height, [&](int x, int y) { return flow.depth(x, y) > 0 ? 1.0F : 0.0F; }), solve, place);
+    const Plane wet =
+        resample(generate(solve.width, solve.height, [&](int x, int y) { return flow.depth(x, y) > 0 ? 1.0F : 0.0F; }),
+                 solve, place);
     // The shoreline is where the surface meets the finer bed, within a cell of the solve's.
     water.depth = generate(place.width, place.height, [&](int x, int y) {
       return wet(x, y) > 0.1F ? std::max(fields[2](x, y) - water.bed(x, y), 0.0F) : 0.0F;

@@ -46,7 +46,8 @@ void keep_fed_water(const Problem& problem, Flow& flow) {
   std::vector<Cell> cells = below_initial_level(problem);
   for (const Cell cell : problem.entries()) cells.push_back(cell);
   for (const Opening& opening : problem.openings) {
-    if (opening.type == Opening::Type::level && opening.value > problem.bed_at(opening.cell)) cells.push_back(opening.cell);
+    if (opening.type == Opening::Type::level && opening.value > problem.bed_at(opening.cell))
+      cells.push_back(opening.cell);
   }
   // A film that carries a real share of the river, as on a cliff, is part of it.
   const auto carrying = static_cast<float>(1e-4 * problem.supplied() / problem.place.cell_size);

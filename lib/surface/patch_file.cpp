@@ -36,7 +36,8 @@ std::vector<T> take(std::string_view& bytes, std::size_t count) {
 bool is_sound(const PatchTree& tree, std::size_t index) {
   const PatchNode& node = tree.nodes[index];
   for (int axis = 0; axis < 3; ++axis) {
-    if (!(node.box.low[axis] <= node.box.high[axis]) || !std::isfinite(node.box.high[axis] - node.box.low[axis])) return false;
+    if (!(node.box.low[axis] <= node.box.high[axis]) || !std::isfinite(node.box.high[axis] - node.box.low[axis]))
+      return false;
   }
   if (node.level >= tree.levels.size() || node.children > 15 || (node.level == 0) != (node.children == 0)) return false;
   std::size_t next = node.first_child;
@@ -44,7 +45,8 @@ bool is_sound(const PatchTree& tree, std::size_t index) {
     if ((node.children >> child) % 2 == 0) continue;
     if (next >= tree.nodes.size()) return false;
     const PatchNode& below = tree.nodes[next++];
-    if (below.level + 1 != node.level || below.x != 2 * node.x + child % 2 || below.y != 2 * node.y + child / 2) return false;
+    if (below.level + 1 != node.level || below.x != 2 * node.x + child % 2 || below.y != 2 * node.y + child / 2)
+      return false;
   }
   return true;
 }
@@ -68,7 +70,8 @@ std::string encode_patch_tree(const PatchTree& tree) {
 PatchTree decode_patch_tree(std::string_view bytes, std::string_view name) {
   if (bytes.size() < sizeof(Header)) fail_input("{}: the patch file is truncated", name);
   const Header header = take<Header>(bytes, 1).front();
-  if (header.magic != Header{}.magic || header.version != Header{}.version) fail_input("{}: not a version 1 patch file", name);
+  if (header.magic != Header{}.magic || header.version != Header{}.version)
+    fail_input("{}: not a version 1 patch file", name);
   if (header.levels < 1 || header.levels > 16 || !(header.leaf_size > 0) ||
       bytes.size() != header.levels * sizeof(PatchLevel) + header.nodes * sizeof(PatchNode)) {
     fail_input("{}: the patch file is truncated, or its header is damaged", name);

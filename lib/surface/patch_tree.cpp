@@ -40,7 +40,8 @@ std::vector<PatchLevel> crack_free_levels(const std::vector<PatchNode>& nodes, s
 
 }  // namespace
 
-PatchTree build_patch_tree(const Placement& grid, double datum, double finest_range, const std::function<LeafBounds(int, int)>& bounds) {
+PatchTree build_patch_tree(const Placement& grid, double datum, double finest_range,
+                           const std::function<LeafBounds(int, int)>& bounds) {
   std::vector<Grid<LeafBounds>> pyramid;
   pyramid.push_back(generate(divide_up(grid.width, patch_cells), divide_up(grid.height, patch_cells), bounds));
   while (std::max(pyramid.back().width(), pyramid.back().height()) > 1) pyramid.push_back(merge_quads(pyramid.back()));
@@ -51,7 +52,12 @@ PatchTree build_patch_tree(const Placement& grid, double datum, double finest_ra
     const LeafBounds& reach = pyramid[level](x, y);
     const double size = std::ldexp(tree.leaf_size, level);
     const auto side = [&](int index, float margin) { return static_cast<float>(index * size + margin); };
-    tree.nodes.push_back({static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y), static_cast<std::uint8_t>(level), 0, 0, 0,
+    tree.nodes.push_back({static_cast<std::uint16_t>(x),
+                          static_cast<std::uint16_t>(y),
+                          static_cast<std::uint8_t>(level),
+                          0,
+                          0,
+                          0,
                           {{side(x, -reach.sideways), side(y, -reach.sideways), reach.lowest},
                            {side(x + 1, reach.sideways), side(y + 1, reach.sideways), reach.highest}}});
     return true;
@@ -61,7 +67,8 @@ PatchTree build_patch_tree(const Placement& grid, double datum, double finest_ra
     const PatchNode parent = tree.nodes[index];
     tree.nodes[index].first_child = static_cast<std::uint32_t>(tree.nodes.size());
     for (int child = 0; child < 4; ++child) {
-      if (add(parent.level - 1, 2 * parent.x + child % 2, 2 * parent.y + child / 2)) tree.nodes[index].children |= 1 << child;
+      if (add(parent.level - 1, 2 * parent.x + child % 2, 2 * parent.y + child / 2))
+        tree.nodes[index].children |= 1 << child;
     }
   }
   tree.levels = crack_free_levels(tree.nodes, pyramid.size(), static_cast<float>(finest_range));

@@ -55,7 +55,8 @@ struct LeafBounds {
 
 /// A tree with a vertex at each cell corner of `grid`. `bounds(x, y)` is asked for each leaf that meets the grid;
 /// a leaf beyond it has the bounds of the nearest one. Level 0 reaches at least `finest_range`.
-PatchTree build_patch_tree(const Placement& grid, double datum, double finest_range, const std::function<LeafBounds(int, int)>& bounds);
+PatchTree build_patch_tree(const Placement& grid, double datum, double finest_range,
+                           const std::function<LeafBounds(int, int)>& bounds);
 
 std::string encode_patch_tree(const PatchTree& tree);
 

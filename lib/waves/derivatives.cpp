@@ -30,7 +30,9 @@ class RowGradient {
     line_[width + 1] = wraps ? plane(0, y) : 2 * plane(width - 1, y) - plane.clamped(width - 2, y);
   }
 
-  [[nodiscard]] HWY_INLINE Floats east(int x) const { return (load(&line_[x + 2]) - load(&line_[x])) * splat(per_column_); }
+  [[nodiscard]] HWY_INLINE Floats east(int x) const {
+    return (load(&line_[x + 2]) - load(&line_[x])) * splat(per_column_);
+  }
   [[nodiscard]] HWY_INLINE Floats north(int x) const { return (load(north_ + x) - load(south_ + x)) * splat(per_row_); }
 
  private:
@@ -41,7 +43,8 @@ class RowGradient {
   float per_row_;
 };
 
-void differentiate_row(const Image& displacement, const Plane* base, float cell_size, Border border, int y, waves::Derivatives& out) {
+void differentiate_row(const Image& displacement, const Plane* base, float cell_size, Border border, int y,
+                       waves::Derivatives& out) {
   const RowGradient east(displacement[0], y, cell_size, border);
   const RowGradient north(displacement[1], y, cell_size, border);
   const RowGradient up(displacement[2], y, cell_size, border);
@@ -58,7 +61,8 @@ void differentiate_row(const Image& displacement, const Plane* base, float cell_
     const Floats normal_east = hn::MulSub(b, f, c * e);
     const Floats normal_north = hn::MulSub(c, d, a * f);
     const Floats jacobian = hn::MulSub(a, e, b * d);
-    const Floats squared = hn::MulAdd(normal_east, normal_east, hn::MulAdd(normal_north, normal_north, jacobian * jacobian));
+    const Floats squared =
+        hn::MulAdd(normal_east, normal_east, hn::MulAdd(normal_north, normal_north, jacobian * jacobian));
     const Floats scale = splat(1) / hn::Sqrt(squared + splat(1e-20F));
     store(normal_east * scale, out.normal[0].row(y) + x);
     store(normal_north * scale, out.normal[1].row(y) + x);
@@ -79,7 +83,9 @@ waves::Derivatives waves::differentiate(const Image& displacement, const Plane* 
   const int width = displacement[0].width();
   const int height = displacement[0].height();
   Derivatives out{make_image(width, height, 3), Plane(width, height)};
-  parallel_for(height, [&](int y) { HWY_DYNAMIC_DISPATCH(differentiate_row)(displacement, base, cell_size, border, y, out); });
+  parallel_for(height, [&](int y) {
+    HWY_DYNAMIC_DISPATCH(differentiate_row)(displacement, base, cell_size, border, y, out);
+  });
   return out;
 }
 }  // namespace riffle

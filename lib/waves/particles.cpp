@@ -26,18 +26,24 @@ double Octave::wavelength() const { return 2 * overlap * size / std::sqrt(partic
 
 void OctaveSeries::describe(Fields& fields) {
   fields.add("size", size, "The first octave's size. With 300 particles its waves are a sixth of this long.")
-      .unit("m").within(0.01, 1e5);
-  fields.add("size_ratio", size_ratio, "Each octave's size over the next one's. A fraction hides repetition.").within(1, 8);
+      .unit("m")
+      .within(0.01, 1e5);
+  fields.add("size_ratio", size_ratio, "Each octave's size over the next one's. A fraction hides repetition.")
+      .within(1, 8);
   fields.add("amplitude", amplitude, "The first octave's root-mean-square height. By default 1/40 of its wavelength.")
-      .unit("m").within(0, 100);
+      .unit("m")
+      .within(0, 100);
   fields.add("roughness", roughness, "Each octave's steepness over the last one's.").within(0, 2);
-  fields.add("speed", speed, "Particle speeds as a share of the speed of deep-water waves of their length.").within(0, 10);
-  fields.add("sharpness", sharpness, "β: how far crests draw the water in. 0 is round, and 2 or more makes cusps.").within(0, 3);
+  fields.add("speed", speed, "Particle speeds as a share of the speed of deep-water waves of their length.")
+      .within(0, 10);
+  fields.add("sharpness", sharpness, "β: how far crests draw the water in. 0 is round, and 2 or more makes cusps.")
+      .within(0, 3);
   fields.add("particles", particles, "Particles in each octave's square.").within(50, 10'000);
 }
 
 Octave OctaveSeries::octave(int index, const OctaveSettings& own, double default_size) const {
-  Octave first{size.value_or(default_size), 0, 0, own.sharpness.value_or(sharpness), own.standing.value_or(0), particles};
+  Octave first{size.value_or(default_size), 0,        0, own.sharpness.value_or(sharpness),
+               own.standing.value_or(0),    particles};
   Octave octave = first;
   octave.size = own.size.value_or(first.size / std::pow(size_ratio, index));
   const double steepness = amplitude ? *amplitude / first.wavelength() : 1.0 / 40;
@@ -60,8 +66,11 @@ ParticleTile::ParticleTile(const Octave& octave, double tile_size, double loop_s
     const bool stands = own.uniform(3) < octave.standing;
     // Longer waves are faster by the root of their length.
     const float distance = stands ? 0 : travel * std::sqrt(scale) * own.between(4, 0.7F, 1.3F);
-    particles_.push_back({{own.uniform(5), own.uniform(6)}, Vec2{std::cos(heading), std::sin(heading)} * distance,
-                          radius * scale, scale * own.between(7, 0.6F, 1.0F) * (stands ? 0.64F : 1), stands ? -1 : birth});
+    particles_.push_back({{own.uniform(5), own.uniform(6)},
+                          Vec2{std::cos(heading), std::sin(heading)} * distance,
+                          radius * scale,
+                          scale * own.between(7, 0.6F, 1.0F) * (stands ? 0.64F : 1),
+                          stands ? -1 : birth});
   }
 }
 
@@ -72,7 +81,8 @@ std::vector<Bump> ParticleTile::bumps(float phase, float gain) const {
     const float age = particle.birth < 0 ? 0.5F : since - static_cast<float>(floor_to_int(since));
     const Vec2 at = particle.centre + particle.travel * (age - 0.5F);
     return Bump{{at.x - static_cast<float>(floor_to_int(at.x)), at.y - static_cast<float>(floor_to_int(at.y))},
-                particle.radius, gain * particle.height * square(4 * age * (1 - age))};
+                particle.radius,
+                gain * particle.height * square(4 * age * (1 - age))};
   });
   return bumps;
 }

@@ -27,7 +27,7 @@ struct Octave {
   double amplitude;  // m, root mean square
   double speed;      // m/s
   double sharpness;
-  double standing;   // the share that neither travels nor fades
+  double standing;  // the share that neither travels nor fades
   int particles;
 
   /// The mean particle's diameter, m.

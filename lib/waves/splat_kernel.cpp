@@ -18,7 +18,8 @@ namespace {
 
 // Taylor series in s², each within 5e-7 for s ≤ 1.
 constexpr std::array cosine_terms{1.0F, -1.23370055F, 0.253669508F, -0.0208634808F, 9.19260275e-4F, -2.52020424e-5F};
-constexpr std::array sine_terms{1.57079633F, -0.645964098F, 0.0796926262F, -4.68175414e-3F, 1.60441185e-4F, -3.59884324e-6F};
+constexpr std::array sine_terms{1.57079633F,     -0.645964098F,  0.0796926262F,
+                                -4.68175414e-3F, 1.60441185e-4F, -3.59884324e-6F};
 
 /// `bumps` are in texels and do not wrap.
 void splat_band(const std::vector<waves::Bump>& bumps, float sharpness, float mean, int first, int last, Image& image) {
@@ -73,19 +74,23 @@ void waves::splat_bumps(const std::vector<Bump>& bumps, float sharpness, float m
   for (const Bump& bump : bumps) {
     const float radius = bump.radius * size;
     const Vec2 centre = bump.centre * size - Vec2{0.5F, 0.5F};
-    const auto copies = [&](float at) { return std::pair(-floor_to_int((at + radius) / size), -floor_to_int((at - radius) / size)); };
+    const auto copies = [&](float at) {
+      return std::pair(-floor_to_int((at + radius) / size), -floor_to_int((at - radius) / size));
+    };
     const auto [first_x, last_x] = copies(centre.x);
     const auto [first_y, last_y] = copies(centre.y);
     for (int j = first_y; j <= last_y; ++j) {
       for (int i = first_x; i <= last_x; ++i) {
         const Bump copy{centre + Vec2{static_cast<float>(i), static_cast<float>(j)} * size, radius, bump.height};
         const int last = std::min(side - 1, floor_to_int(copy.centre.y + radius)) / band_rows;
-        for (int band = std::max(0, floor_to_int(copy.centre.y - radius)) / band_rows; band <= last; ++band) bands[band].push_back(copy);
+        for (int band = std::max(0, floor_to_int(copy.centre.y - radius)) / band_rows; band <= last; ++band)
+          bands[band].push_back(copy);
       }
     }
   }
   parallel_for(static_cast<int>(bands.size()), [&](int band) {
-    HWY_DYNAMIC_DISPATCH(splat_band)(bands[band], sharpness, mean, band * band_rows, std::min(side, (band + 1) * band_rows), displacement);
+    HWY_DYNAMIC_DISPATCH(splat_band)
+    (bands[band], sharpness, mean, band * band_rows, std::min(side, (band + 1) * band_rows), displacement);
   });
 }
 }  // namespace riffle

@@ -42,14 +42,26 @@ class RiverJob final : public Job {
     model_.octaves = make_octaves(waves_, boundary_.discharge(), model_.loop.seconds, random(particle_stream));
     const Placement& grid = site_->map_grid();
     const bool is_precomposed = common.wants("displacement") || common.wants("normal") || common.wants("strain");
-    if (const river::RiverOctave& coarsest = model_.octaves.front(); is_precomposed && coarsest.band_limit(grid.cell_size) < 1) {
-      notes.push_back(fmt::format("map cells of {:.3g} m are too coarse for waves {:.3g} m long, so the displacement holds little; lower map_cell_size",
-                                  grid.cell_size, coarsest.wave.wavelength()));
+    if (const river::RiverOctave& coarsest = model_.octaves.front();
+        is_precomposed && coarsest.band_limit(grid.cell_size) < 1) {
+      notes.push_back(
+          fmt::format("map cells of {:.3g} m are too coarse for waves {:.3g} m long, so the displacement holds little; "
+                      "lower map_cell_size",
+                      grid.cell_size, coarsest.wave.wavelength()));
     }
 
-    const auto map = [&](const char* name, std::vector<std::string> channels, const char* unit, Values values, std::optional<Loop> loop = {}) {
-      return ImageOutput{name, std::move(channels), unit, values, grid.width, grid.height,
-                         Point{grid.width * grid.cell_size, grid.height * grid.cell_size}, Border::clamp, loop, 1,
+    const auto map = [&](const char* name, std::vector<std::string> channels, const char* unit, Values values,
+                         std::optional<Loop> loop = {}) {
+      return ImageOutput{name,
+                         std::move(channels),
+                         unit,
+                         values,
+                         grid.width,
+                         grid.height,
+                         Point{grid.width * grid.cell_size, grid.height * grid.cell_size},
+                         Border::clamp,
+                         loop,
+                         1,
                          values == Values::elevation ? site_->datum() : 0};
     };
     const std::vector<std::string> vector{"east", "north", "up"};
@@ -60,8 +72,8 @@ class RiverJob final : public Job {
              map("mask", {"mask"}, "1", Values::zero_to_one),
              map("amplitude", {"octave0", "octave1", "octave2", "octave3"}, "1", Values::zero_to_one),
              map("modulation", {"sharpness", "phase"}, "1", Values::zero_to_one),
-             {"waves", vector, "m", Values::signed_about_zero, common.resolution, common.resolution, std::nullopt, Border::wrap,
-              model_.loop, static_cast<int>(model_.octaves.size())},
+             {"waves", vector, "m", Values::signed_about_zero, common.resolution, common.resolution, std::nullopt,
+              Border::wrap, model_.loop, static_cast<int>(model_.octaves.size())},
              map("displacement", vector, "m", Values::signed_about_zero, model_.loop),
              map("normal", vector, "1", Values::unit_vector, model_.loop),
              map("strain", {"strain"}, "1", Values::signed_about_zero, model_.loop)},
@@ -85,7 +97,8 @@ class RiverJob final : public Job {
       model_.foam = river::foam_cover(carry_foam(river::FoamTransport(water, births, foam_)));
     }
     if (has_surface || sink.wants("amplitude")) model_.amplitude = make_amplitude(water, model_.foam, model_.octaves);
-    if (has_surface || sink.wants("modulation")) model_.modulation = make_modulation(water, model_.octaves, random(phase_stream));
+    if (has_surface || sink.wants("modulation"))
+      model_.modulation = make_modulation(water, model_.octaves, random(phase_stream));
     sink.write_still("foam", model_.foam);
     sink.write_still("amplitude", model_.amplitude);
     sink.write_still("modulation", model_.modulation);
@@ -98,8 +111,13 @@ class RiverJob final : public Job {
   void describe_own(Fields& fields) override {
     site_settings_.describe(fields);
     boundary_.describe(fields);
-    fields.add("step_limit", step_limit_, "Steps after which a solve that has not settled is an error. By default it suits the grid.").within(1, 1e9);
-    fields.add("feather", feather_, "The width of the mask's soft edge.").unit("map cells").within(1, 2 * river::shore_reach);
+    fields
+        .add("step_limit", step_limit_,
+             "Steps after which a solve that has not settled is an error. By default it suits the grid.")
+        .within(1, 1e9);
+    fields.add("feather", feather_, "The width of the mask's soft edge.")
+        .unit("map cells")
+        .within(1, 2 * river::shore_reach);
     fields.add("foam", foam_, "How foam is born and fades.");
     fields.add("waves", waves_, "The wave-particle octaves. By default their size suits the discharge.");
     fields.add("patches", patches_, "The CDLOD quadtree.");
@@ -117,7 +135,9 @@ class RiverJob final : public Job {
     if (problem.supplied() > 0 || std::ranges::any_of(problem.openings, floods)) return;
     const float lowest = range_of(problem.bed).low;
     if (problem.initial_level.value_or(lowest) > lowest) return;
-    fail_key("sources", "there is no water: add a source, an edge with a discharge, or a level above the lowest ground, which is at {:.6g} m",
+    fail_key("sources",
+             "there is no water: add a source, an edge with a discharge, or a level above the lowest ground, which is "
+             "at {:.6g} m",
              site_->datum() + lowest);
   }
 
@@ -134,8 +154,11 @@ class RiverJob final : public Job {
     for (std::size_t side = 0; side < river::sides.size(); ++side) {
       report["edges"][std::string(river::side_names[side])] = rounded(balance.by_side[side]);
     }
-    report.update({{"drained", rounded(balance.drained)}, {"residual", rounded(solution.residual, 2)}, {"grids", solution.grids},
-                   {"steps", solution.steps}, {"simulated_seconds", rounded(solution.seconds, 4)},
+    report.update({{"drained", rounded(balance.drained)},
+                   {"residual", rounded(solution.residual, 2)},
+                   {"grids", solution.grids},
+                   {"steps", solution.steps},
+                   {"simulated_seconds", rounded(solution.seconds, 4)},
                    {"obstacles_too_small", site_->too_small()}});
   }
 
@@ -155,8 +178,11 @@ class RiverJob final : public Job {
 /// Another terrain has no use for what the preset placed on its own.
 void drop_placed(const Json& own, Json& preset) {
   const Json terrain = own.value("terrain", Json());
-  if (!terrain.contains("path") && !(terrain.contains("builtin") && terrain["builtin"] != preset.value("/terrain/builtin"_json_pointer, Json()))) return;
-  for (const char* key : {"terrain", "region", "cell_size", "map_cell_size", "sources", "edges", "initial_level", "obstacles", "preview"}) {
+  if (!terrain.contains("path") &&
+      !(terrain.contains("builtin") && terrain["builtin"] != preset.value("/terrain/builtin"_json_pointer, Json())))
+    return;
+  for (const char* key : {"terrain", "region", "cell_size", "map_cell_size", "sources", "edges", "initial_level",
+                          "obstacles", "preview"}) {
     preset.erase(key);
   }
 }

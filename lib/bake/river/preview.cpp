@@ -17,17 +17,20 @@ Placement seen_ground(const preview::View& view, const Placement& map) {
   for (const int column : {0, view.columns() - 1}) {
     for (const int row : {0, view.rows() - 1}) {
       const Vec2 corner = view.position(column, row);
-      const Point at{std::clamp<double>(corner.x, 0, map.width * map.cell_size), std::clamp<double>(corner.y, 0, map.height * map.cell_size)};
+      const Point at{std::clamp<double>(corner.x, 0, map.width * map.cell_size),
+                     std::clamp<double>(corner.y, 0, map.height * map.cell_size)};
       low = {std::min(low[0], at[0]), std::min(low[1], at[1])};
       high = {std::max(high[0], at[0]), std::max(high[1], at[1])};
     }
   }
   const double cell_size = std::max({high[0] - low[0], high[1] - low[1], map.cell_size}) / 1300;
-  return {low, cell_size, 1 + static_cast<int>((high[0] - low[0]) / cell_size), 1 + static_cast<int>((high[1] - low[1]) / cell_size)};
+  return {low, cell_size, 1 + static_cast<int>((high[0] - low[0]) / cell_size),
+          1 + static_cast<int>((high[1] - low[1]) / cell_size)};
 }
 
 Plane without_nodata(Plane ground) {
-  const Plane known = generate(ground.width(), ground.height(), [&](int x, int y) { return river::is_wall(ground(x, y)) ? 0.0F : 1.0F; });
+  const Plane known = generate(ground.width(), ground.height(),
+                               [&](int x, int y) { return river::is_wall(ground(x, y)) ? 0.0F : 1.0F; });
   Image image = image_of(std::move(ground));
   extend(image, known);
   return std::move(image[0]);
@@ -37,7 +40,8 @@ Plane without_nodata(Plane ground) {
 
 FileOutput plan_river_preview() { return plan_preview({flow_chart_file}); }
 
-void write_river_preview(Context& context, const Site& site, const river::Model& model, const preview::RiverCameraSettings& settings) {
+void write_river_preview(Context& context, const Site& site, const river::Model& model,
+                         const preview::RiverCameraSettings& settings) {
   const preview::Picture chart = preview::draw_flow_chart(model.water);
   context.sink.write_file("preview", flow_chart_file, encode_png(preview::develop(chart, chart.width())));
 
@@ -49,7 +53,8 @@ void write_river_preview(Context& context, const Site& site, const river::Model&
   Placement world = local;
   for (int axis = 0; axis < 2; ++axis) world.origin[axis] += model.water.place.origin[axis];
   const auto scale = static_cast<float>(std::sqrt(model.octaves[0].wave.size / 18));
-  const preview::Land land(local, without_nodata(site.ground_on(world)), without_nodata(site.bed_on(world)), daylight, scale);
+  const preview::Land land(local, without_nodata(site.ground_on(world)), without_nodata(site.bed_on(world)), daylight,
+                           scale);
   const Plane lace = preview::make_lace();
 
   write_preview_still(context.sink, preview::RiverScene(model, land, daylight, lace, large).render(0, 1));

@@ -8,6 +8,7 @@ namespace riffle {
 
 FileOutput plan_river_preview();
 
-void write_river_preview(Context& context, const Site& site, const river::Model& model, const preview::RiverCameraSettings& settings);
+void write_river_preview(Context& context, const Site& site, const river::Model& model,
+                         const preview::RiverCameraSettings& settings);
 
 }  // namespace riffle

@@ -18,14 +18,17 @@ using river::Cell;
 Placement crop(const Placement& terrain, const std::array<double, 4>& region) {
   const auto line = [&](int index, double rounding) {
     const double cells = (region[index] - terrain.origin[index % 2]) / terrain.cell_size;
-    return static_cast<int>(std::clamp(std::floor(cells + rounding), 0.0, 1.0 * (index % 2 == 0 ? terrain.width : terrain.height)));
+    return static_cast<int>(
+        std::clamp(std::floor(cells + rounding), 0.0, 1.0 * (index % 2 == 0 ? terrain.width : terrain.height)));
   };
   const int west = line(0, 1e-6);
   const int south = line(1, 1e-6);
-  const Placement cropped{terrain.centre(west - 0.5, south - 0.5), terrain.cell_size, line(2, 1 - 1e-6) - west, line(3, 1 - 1e-6) - south};
+  const Placement cropped{terrain.centre(west - 0.5, south - 0.5), terrain.cell_size, line(2, 1 - 1e-6) - west,
+                          line(3, 1 - 1e-6) - south};
   if (cropped.width < 1 || cropped.height < 1) {
-    fail_key("region", "[{}] misses the terrain, which covers [{:.10g}, {:.10g}, {:.10g}, {:.10g}]", fmt::join(region, ", "), terrain.origin[0],
-             terrain.origin[1], terrain.far_corner()[0], terrain.far_corner()[1]);
+    fail_key("region", "[{}] misses the terrain, which covers [{:.10g}, {:.10g}, {:.10g}, {:.10g}]",
+             fmt::join(region, ", "), terrain.origin[0], terrain.origin[1], terrain.far_corner()[0],
+             terrain.far_corner()[1]);
   }
   return cropped;
 }
@@ -36,22 +39,28 @@ Placement regrid(const Placement& ground, double cell_size, double bytes_per_cel
   const double height = std::round(ground.height * ground.cell_size / cell_size);
   const std::string what = fmt::format("{} m makes a grid of {} × {} cells", cell_size, width, height);
   if (std::min(width, height) < 1) fail_key(key, "{}; use a smaller size", what);
-  under_key(key, [&] { require_memory(width * height * bytes_per_cell, what + ", which", "use a larger size, or crop with region"); });
+  under_key(key, [&] {
+    require_memory(width * height * bytes_per_cell, what + ", which", "use a larger size, or crop with region");
+  });
   if (std::max(width, height) > longest_side || width * height > 1e9) {
-    fail_key(key, "{}, and the limits are {} a side and 10⁹ in all; use a larger size, or crop with region", what, longest_side);
+    fail_key(key, "{}, and the limits are {} a side and 10⁹ in all; use a larger size, or crop with region", what,
+             longest_side);
   }
   return {ground.origin, cell_size, static_cast<int>(width), static_cast<int>(height)};
 }
 
-std::vector<river::Footprint> rasterise_all(const std::vector<river::Solid>& solids, const Placement& grid, double datum) {
+std::vector<river::Footprint> rasterise_all(const std::vector<river::Solid>& solids, const Placement& grid,
+                                            double datum) {
   std::vector<river::Footprint> footprints(solids.size());
-  parallel_for(static_cast<int>(solids.size()), [&](int index) { footprints[index] = rasterise(solids[index], grid, datum); });
+  parallel_for(static_cast<int>(solids.size()),
+               [&](int index) { footprints[index] = rasterise(solids[index], grid, datum); });
   return footprints;
 }
 
 }  // namespace
 
-Site::Site(SiteSettings& settings, const river::Boundary& boundary, std::vector<InputPath>& inputs, std::vector<std::string>& notes)
+Site::Site(SiteSettings& settings, const river::Boundary& boundary, std::vector<InputPath>& inputs,
+           std::vector<std::string>& notes)
     : boundary_(boundary), nodata_drains_(settings.terrain.nodata == Nodata::drain) {
   read_obstacles(settings, inputs);
   if (settings.terrain.builtin) {
@@ -88,10 +97,15 @@ void Site::read_obstacles(const SiteSettings& settings, std::vector<InputPath>& 
   for (const ObstacleSettings& obstacle : settings.obstacles) {
     const Mesh*& mesh = read[obstacle.path.file];
     if (mesh == nullptr) {
-      mesh = &meshes_.emplace_back(under_key(fmt::format("obstacles.{}.path", listed_), [&] { return read_obj(obstacle.path.file); }));
+      mesh = &meshes_.emplace_back(
+          under_key(fmt::format("obstacles.{}.path", listed_), [&] { return read_obj(obstacle.path.file); }));
       inputs.push_back(obstacle.path);
     }
-    const auto scale = std::visit(Overloaded{[](double all) { return std::array{all, all, all}; }, [](std::array<double, 3> each) { return each; }}, obstacle.scale);
+    const auto scale = std::visit(Overloaded{[](double all) {
+                                               return std::array{all, all, all};
+                                             },
+                                             [](std::array<double, 3> each) { return each; }},
+                                  obstacle.scale);
     solids_.push_back({mesh, obstacle.up == UpAxis::y, obstacle.position, obstacle.rotation, scale});
     ++listed_;
   }
@@ -107,7 +121,9 @@ void Site::place_obstacles(std::vector<std::string>& notes) {
     raise_bed(footprint, problem_->bed, [&](Cell cell) { return ground_(cell.x, cell.y) + clearance; });
     if (index >= listed_) continue;
     if (!footprint.on_map) off_map.push_back(index);
-    const auto is_under = [&](const river::Column& column) { return column.top <= ground_(column.cell.x, column.cell.y); };
+    const auto is_under = [&](const river::Column& column) {
+      return column.top <= ground_(column.cell.x, column.cell.y);
+    };
     if (!footprint.columns.empty() && std::ranges::all_of(footprint.columns, is_under)) buried.push_back(index);
   }
   const auto note = [&](const auto& indices, std::string_view what) {
@@ -134,7 +150,8 @@ river::Solution Site::solve(const river::SettleOptions& options) {
       const float bed = problem_->bed_at(column.cell);
       return depth(column.cell) > 0 && column.top > bed && column.bottom < bed + depth(column.cell);
     };
-    if (std::ranges::none_of(footprints_, [&](const auto& footprint) { return std::ranges::any_of(footprint.columns, is_reached); })) {
+    if (std::ranges::none_of(
+            footprints_, [&](const auto& footprint) { return std::ranges::any_of(footprint.columns, is_reached); })) {
       return solution;
     }
     // The margin spares another solve for each ring of cells that the backwater would reach next.
@@ -154,7 +171,8 @@ Plane Site::bed_on(const Placement& grid) const {
     // What the solve took as solid is solid here too.
     raise_bed(footprint, bed, [&](Cell cell) {
       const auto [x, y] = solve.to_cells(grid.centre(cell.x, cell.y));
-      return clearance + std::max(bed(cell.x, cell.y), problem_->bed.clamped(static_cast<int>(x + 0.5), static_cast<int>(y + 0.5)));
+      return clearance +
+             std::max(bed(cell.x, cell.y), problem_->bed.clamped(static_cast<int>(x + 0.5), static_cast<int>(y + 0.5)));
     });
   }
   return bed;

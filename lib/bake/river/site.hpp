@@ -12,7 +12,8 @@ namespace riffle {
 class Site {
  public:
   /// Fills in the settings that follow from the files, and lists those files in `inputs`.
-  Site(SiteSettings& settings, const river::Boundary& boundary, std::vector<InputPath>& inputs, std::vector<std::string>& notes);
+  Site(SiteSettings& settings, const river::Boundary& boundary, std::vector<InputPath>& inputs,
+       std::vector<std::string>& notes);
 
   /// Water passes under an overhang until it reaches its underside. Each one that it reaches becomes solid, and the
   /// flow is solved again.

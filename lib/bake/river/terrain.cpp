@@ -14,7 +14,8 @@ using river::wall_bed;
 bool is_nodata(const Raster& raster, double value) {
   if (!raster.nodata) return false;
   // Files round their marker differently in the header and in the body.
-  return std::isnan(*raster.nodata) ? std::isnan(value) : static_cast<float>(value) == static_cast<float>(*raster.nodata);
+  return std::isnan(*raster.nodata) ? std::isnan(value)
+                                    : static_cast<float>(value) == static_cast<float>(*raster.nodata);
 }
 
 double stretch(const std::optional<std::array<double, 2>>& range, double value) {
@@ -26,13 +27,16 @@ Placement place_terrain(TerrainSettings& settings, const Raster& raster, const s
     fail_key("terrain.cell_size", "{} does not say how wide its texels are; give their width in metres", file);
   }
   if (raster.full_scale && !settings.height_range) {
-    fail_key("terrain.height_range", "{} holds shades, not metres; give the elevations of black and white, such as [0, 80]", file);
+    fail_key("terrain.height_range",
+             "{} holds shades, not metres; give the elevations of black and white, such as [0, 80]", file);
   }
   if (!settings.cell_size && *raster.cell_size < 1e-3) {
-    fail_key("terrain.cell_size", "{} has cells of {}, which looks like degrees; reproject it to metres", file, *raster.cell_size);
+    fail_key("terrain.cell_size", "{} has cells of {}, which looks like degrees; reproject it to metres", file,
+             *raster.cell_size);
   }
-  const Placement place{settings.origin.value_or(raster.origin.value_or(Point{})), settings.cell_size.value_or(raster.cell_size.value_or(0)),
-                        raster.values.width(), raster.values.height()};
+  const Placement place{settings.origin.value_or(raster.origin.value_or(Point{})),
+                        settings.cell_size.value_or(raster.cell_size.value_or(0)), raster.values.width(),
+                        raster.values.height()};
   if (place.cell_size > 1e4 || std::max(std::abs(place.origin[0]), std::abs(place.origin[1])) > farthest) {
     fail_input("{}: its cell size of {} m or its corner is beyond any map's", file, place.cell_size);
   }
@@ -58,8 +62,10 @@ Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes)
       const double value = raster.values(x, y);
       if (is_nodata(raster, value)) continue;
       if (!(std::abs(stretch(settings.height_range, value)) <= highest)) {
-        fail_input("{}: the value in row {}, column {} is {}, which is not a finite elevation. Mend it, or declare it as nodata", file,
-                   height - y, x + 1, value);
+        fail_input(
+            "{}: the value in row {}, column {} is {}, which is not a finite elevation. Mend it, or declare it as "
+            "nodata",
+            file, height - y, x + 1, value);
       }
       span = {std::min(span.first, value), std::max(span.second, value)};
     }
@@ -70,14 +76,18 @@ Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes)
   });
   if (low > high) fail_input("{}: every cell is nodata", file);
   if (settings.height_range && (low < -0.5 || high > 1.5)) {
-    fail_key("terrain.height_range", "it scales values from 0 to 1, and {} holds {:g} to {:g}; remove it if those are metres", file, low, high);
+    fail_key("terrain.height_range",
+             "it scales values from 0 to 1, and {} holds {:g} to {:g}; remove it if those are metres", file, low, high);
   }
   if (!settings.height_range && (low == -9999 || low <= -32767)) {
-    fail_key("terrain.nodata_value", "{} holds {}, the usual mark of missing data, and does not declare it; give it here", file, low);
+    fail_key("terrain.nodata_value",
+             "{} holds {}, the usual mark of missing data, and does not declare it; give it here", file, low);
   }
   if (!settings.height_range && !raster.cell_size && low >= 0 && high <= 1) {
-    notes.push_back(fmt::format("the heights in {} lie between 0 and 1, and are taken as metres; if they are normalised, give terrain.height_range",
-                                settings.path->shown));
+    notes.push_back(
+        fmt::format("the heights in {} lie between 0 and 1, and are taken as metres; if they are normalised, give "
+                    "terrain.height_range",
+                    settings.path->shown));
   }
 
   terrain.datum = stretch(settings.height_range, low);
@@ -102,8 +112,10 @@ Plane Terrain::on(const Placement& grid) const {
     if (is_wall(ground(column, row)) || (step == 1 && east == column && north == row)) return ground(column, row);
     double sum = 0;
     double weights = 0;
-    for (int j = std::max(static_cast<int>(north - reach + 1), 0); j < std::min(north + reach, 1.0 * place.height); ++j) {
-      for (int i = std::max(static_cast<int>(east - reach + 1), 0); i < std::min(east + reach, 1.0 * place.width); ++i) {
+    for (int j = std::max(static_cast<int>(north - reach + 1), 0); j < std::min(north + reach, 1.0 * place.height);
+         ++j) {
+      for (int i = std::max(static_cast<int>(east - reach + 1), 0); i < std::min(east + reach, 1.0 * place.width);
+           ++i) {
         if (is_wall(ground(i, j))) continue;
         const double weight = std::min(reach - std::abs(i - east), 1.0) * std::min(reach - std::abs(j - north), 1.0);
         sum += weight * ground(i, j);
@@ -114,7 +126,8 @@ Plane Terrain::on(const Placement& grid) const {
   });
 }
 
-void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed, Plane& roughness) {
+void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed,
+                    Plane& roughness) {
   const std::string file = map.path.file.string();
   const Raster raster = read_raster(file);
   if (raster.full_scale && !map.range) {
@@ -129,12 +142,14 @@ void read_roughness(const RoughnessMap& map, const Placement& terrain, const Pla
     const double column = (east - origin[0]) / across;
     const double row = (north - origin[1]) / up;
     if (column < -1 || row < -1 || column > raster.values.width() + 1 || row > raster.values.height() + 1) {
-      fail_input("{} does not cover the terrain at [{:.1f}, {:.1f}]; check its corner and cell size", file, east, north);
+      fail_input("{} does not cover the terrain at [{:.1f}, {:.1f}]; check its corner and cell size", file, east,
+                 north);
     }
     const double stored = raster.values.clamped(static_cast<int>(column), static_cast<int>(row));
     const double n = stretch(map.range, stored);
     if (is_nodata(raster, stored) || !(n >= 0 && n <= 1)) {
-      fail_input("{} holds {} at [{:.1f}, {:.1f}], where the terrain has ground; Manning's n is from 0 to 1", file, n, east, north);
+      fail_input("{} holds {} at [{:.1f}, {:.1f}], where the terrain has ground; Manning's n is from 0 to 1", file, n,
+                 east, north);
     }
     roughness(x, y) = static_cast<float>(n);
   });

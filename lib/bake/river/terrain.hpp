@@ -17,6 +17,7 @@ struct Terrain {
 Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes);
 
 /// Manning's n on `grid`, wherever `bed` is not a wall. An image covers `terrain`.
-void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed, Plane& roughness);
+void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed,
+                    Plane& roughness);
 
 }  // namespace riffle

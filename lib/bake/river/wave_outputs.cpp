@@ -16,7 +16,8 @@ Image displace(const river::Model& model, int resolution, int frame) {
   std::vector<waves::AdvectedLayer> layers;
   for (std::size_t index = 0; index < tiles.size(); ++index) {
     const river::RiverOctave& octave = model.octaves[index];
-    layers.push_back(octave.layer(tiles[index], model.amplitude[index], octave.band_limit(cell_size), model.loop, frame));
+    layers.push_back(
+        octave.layer(tiles[index], model.amplitude[index], octave.band_limit(cell_size), model.loop, frame));
   }
   return waves::advect({nullptr, static_cast<float>(cell_size), &model.water.flow, &model.modulation}, layers);
 }
@@ -36,7 +37,8 @@ std::vector<Reach> measure_reach(const river::Model& model, int resolution) {
       const float blend = 1.02F * (model.octaves[index].scroll == 0 ? 1 : std::numbers::sqrt2_v<float>);
       const Range up = range_of(tiles[index][2]);
       const float sideways = range_of(tiles[index][0]).with(range_of(tiles[index][1])).magnitude();
-      reach[index] = {reach[index].up.with({blend * up.low, blend * up.high}), std::max(reach[index].sideways, blend * sideways)};
+      reach[index] = {reach[index].up.with({blend * up.low, blend * up.high}),
+                      std::max(reach[index].sideways, blend * sideways)};
     }
   }
   return reach;
@@ -47,7 +49,8 @@ surface::LeafBounds bound_leaf(const river::Model& model, const std::vector<Reac
   const Placement& place = model.water.place;
   surface::LeafBounds bounds{false, 3e38F, -3e38F, 0};
   for (int y = std::max(leaf_y * patch_cells - 1, 0); y < std::min((leaf_y + 1) * patch_cells + 1, place.height); ++y) {
-    for (int x = std::max(leaf_x * patch_cells - 1, 0); x < std::min((leaf_x + 1) * patch_cells + 1, place.width); ++x) {
+    for (int x = std::max(leaf_x * patch_cells - 1, 0); x < std::min((leaf_x + 1) * patch_cells + 1, place.width);
+         ++x) {
       constexpr float height_rounding = 1e-3F;
       float lowest = model.water.height(x, y) - height_rounding;
       float highest = model.water.height(x, y) + height_rounding;
@@ -58,8 +61,8 @@ surface::LeafBounds bound_leaf(const river::Model& model, const std::vector<Reac
         sideways += model.amplitude[index](x, y) * reach[index].sideways;
       }
       const bool is_own = x / patch_cells == leaf_x && y / patch_cells == leaf_y;
-      bounds = {bounds.has_water || (is_own && model.mask(x, y) > 0), std::min(bounds.lowest, lowest), std::max(bounds.highest, highest),
-                std::max(bounds.sideways, sideways)};
+      bounds = {bounds.has_water || (is_own && model.mask(x, y) > 0), std::min(bounds.lowest, lowest),
+                std::max(bounds.highest, highest), std::max(bounds.sideways, sideways)};
     }
   }
   return bounds;
@@ -67,19 +70,25 @@ surface::LeafBounds bound_leaf(const river::Model& model, const std::vector<Reac
 
 }  // namespace
 
-void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches, double datum) {
+void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches,
+                        double datum) {
   Sink& sink = context.sink;
   const double cell_size = model.water.place.cell_size;
   for (const river::RiverOctave& octave : model.octaves) {
-    context.details["octaves"].push_back({{"size", octave.wave.size}, {"wavelength", rounded(octave.wave.wavelength())},
-                                          {"amplitude", rounded(octave.wave.amplitude)}, {"speed", rounded(octave.wave.speed)},
-                                          {"sharpness", octave.wave.sharpness}, {"scroll", octave.scroll},
-                                          {"period", model.loop.seconds / octave.cycles}, {"band_limit", rounded(octave.band_limit(cell_size))}});
+    context.details["octaves"].push_back({{"size", octave.wave.size},
+                                          {"wavelength", rounded(octave.wave.wavelength())},
+                                          {"amplitude", rounded(octave.wave.amplitude)},
+                                          {"speed", rounded(octave.wave.speed)},
+                                          {"sharpness", octave.wave.sharpness},
+                                          {"scroll", octave.scroll},
+                                          {"period", model.loop.seconds / octave.cycles},
+                                          {"band_limit", rounded(octave.band_limit(cell_size))}});
   }
 
   sink.write_frames({"waves"}, [&](int frame) {
     Image layers;
-    for (Image& tile : model.tiles(resolution, model.loop.phase(frame))) std::ranges::move(tile, std::back_inserter(layers));
+    for (Image& tile : model.tiles(resolution, model.loop.phase(frame)))
+      std::ranges::move(tile, std::back_inserter(layers));
     return Sink::frame_of(std::move(layers));
   });
 
@@ -94,7 +103,8 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
 
   if (sink.wants("patches")) {
     const std::vector<Reach> reach = measure_reach(model, resolution);
-    write_patches(sink, patches, model.water.place, datum, [&](int x, int y) { return bound_leaf(model, reach, x, y); });
+    write_patches(sink, patches, model.water.place, datum,
+                  [&](int x, int y) { return bound_leaf(model, reach, x, y); });
   }
 }
 

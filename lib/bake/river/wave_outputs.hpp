@@ -8,6 +8,7 @@ namespace riffle {
 
 /// Writes those of `waves`, `displacement`, `normal`, `strain` and `patches` that are wanted, and the manifest's
 /// `octaves`, from which a game does the same advection.
-void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches, double datum);
+void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches,
+                        double datum);
 
 }  // namespace riffle

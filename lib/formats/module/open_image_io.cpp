@@ -14,13 +14,16 @@ std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& path) {
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
   auto input = OIIO::ImageInput::open(path.string(), &hints);
-  if (!input) fail_input("{}: not an image that can be read; it is truncated or of another format: {:.200}", path.string(), OIIO::geterror());
+  if (!input)
+    fail_input("{}: not an image that can be read; it is truncated or of another format: {:.200}", path.string(),
+               OIIO::geterror());
   return input;
 }
 
-void read_channel(OIIO::ImageInput& input, const std::filesystem::path& path, int channel, OIIO::TypeDesc type, void* first_row,
-                  std::ptrdiff_t row_bytes) {
-  if (!input.read_image(0, 0, channel, channel + 1, type, first_row, OIIO::AutoStride, row_bytes) || input.has_error()) {
+void read_channel(OIIO::ImageInput& input, const std::filesystem::path& path, int channel, OIIO::TypeDesc type,
+                  void* first_row, std::ptrdiff_t row_bytes) {
+  if (!input.read_image(0, 0, channel, channel + 1, type, first_row, OIIO::AutoStride, row_bytes) ||
+      input.has_error()) {
     fail_input("{}: the image is truncated or damaged: {:.200}", path.string(), input.geterror());
   }
 }
@@ -47,7 +50,8 @@ Raster read_map(const std::filesystem::path& path, ImageModule::SizeCheck requir
       is_grey = is_grey && std::memcmp(green.row(y), raster.values.row(y), spec.width * sizeof(double)) == 0;
       is_red = is_red && std::all_of(green.row(y), green.row(y) + spec.width, [](double value) { return value == 0; });
     }
-    if (!is_grey && !is_red) fail_input("{}: its colour channels differ, so it is not one map; export it as greyscale", path.string());
+    if (!is_grey && !is_red)
+      fail_input("{}: its colour channels differ, so it is not one map; export it as greyscale", path.string());
   }
 
   // Integers arrive as shares of their top code. Signed ones are whole metres, as elevation models store them.
@@ -67,9 +71,11 @@ Texture read_texture(const std::filesystem::path& path, ImageModule::Allocator a
   const auto input = open(path);
   const OIIO::ImageSpec spec = input->spec();
   const auto type = std::find(sample_types.begin(), sample_types.end() - 1, spec.format);
-  Texture texture = allocate(spec.width, spec.height, spec.nchannels, static_cast<Sample>(type - sample_types.begin()), path.string());
+  Texture texture = allocate(spec.width, spec.height, spec.nchannels, static_cast<Sample>(type - sample_types.begin()),
+                             path.string());
   for (int channel = 0; channel < spec.nchannels; ++channel) {
-    read_channel(*input, path, channel, *type, texture.at(0, 0, channel), static_cast<std::ptrdiff_t>(texture.row_bytes()));
+    read_channel(*input, path, channel, *type, texture.at(0, 0, channel),
+                 static_cast<std::ptrdiff_t>(texture.row_bytes()));
   }
   return texture;
 }
@@ -82,7 +88,8 @@ void write_texture(const std::filesystem::path& path, const Texture& texture) {
       for (int channel = 0; channel < texture.channels(); ++channel) pixels.append(texture.at(x, y, channel), size);
     }
   }
-  OIIO::ImageSpec spec(texture.width(), texture.height(), texture.channels(), sample_types[static_cast<int>(texture.sample())]);
+  OIIO::ImageSpec spec(texture.width(), texture.height(), texture.channels(),
+                       sample_types[static_cast<int>(texture.sample())]);
   spec["oiio:UnassociatedAlpha"] = 1;
   spec["DateTime"] = "2000:01:01 00:00:00";  // or the writer stamps the time
   spec["tiff:zipquality"] = 1;
