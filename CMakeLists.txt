@@ -30,6 +30,10 @@ set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle)
 target_compile_definitions(riffle_cli PRIVATE RIFFLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riffle_cli PRIVATE riffle_internal CLI11::CLI11)
 
+install(TARGETS riffle_cli)
+install(TARGETS riffle_images DESTINATION lib/riffle)
+install(DIRECTORY lib/shaders schemas DESTINATION share/riffle)
+
 if(RIFFLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

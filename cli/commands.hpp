@@ -15,9 +15,11 @@ struct Arguments {
   std::string path;  // a folder or a file, as the command says
   BakeOptions bake;
   bool markdown = false;
+  bool all = false;
 };
 
 Status run_bake(const Arguments& arguments);
+Status run_verify(const Arguments& arguments);
 Status run_check(const Arguments& arguments);
 Status run_validate(const Arguments& arguments);
 Status run_new(const Arguments& arguments);

@@ -19,7 +19,18 @@ class CommandLine {
     bake.add_option("-o,--output", arguments_.path, "The folder to bake into")->required();
     bake.add_flag("--dry-run", arguments_.bake.dry_run, "List the files and the most that they can take");
     bake.add_flag("--force")->description("Bake afresh, as every bake does; it never overwrites more");
+    const auto choose = [this](const std::string& name) {
+      arguments_.bake.backend = name == "gpu" ? Backend::gpu : Backend::cpu;
+    };
+    bake.add_option_function<std::string>("--backend", choose, "Where the simulation runs; cpu by default")
+        ->check(CLI::IsMember({"cpu", "gpu"}));
     add_processor(bake);
+
+    CLI::App& verify = add("verify", "Run every stage on the CPU and on the GPU, and compare them", run_verify);
+    add_recipe(verify);
+    verify.add_flag("--all", arguments_.all, "Verify every preset");
+    verify.add_option("--heat-maps", arguments_.path, "A folder for a picture of each stage's error");
+    add_processor(verify);
 
     add("check", "Audit a bake: files, values, seams, loops and patch bounds", run_check)
         .add_option("folder", arguments_.path, "A bake")
@@ -77,6 +88,8 @@ class CommandLine {
   void add_processor(CLI::App& sub) {
     sub.add_option("--threads", arguments_.bake.threads, "Threads to use; every core by default")
         ->check(CLI::Range(1, 1024));
+    sub.add_option("--device", arguments_.bake.device.name, "A Vulkan device, by index or part of its name");
+    sub.add_flag("--validation", arguments_.bake.device.validate, "Run under Vulkan's validation layers");
     sub.add_flag_callback(
         "--no-avx512", [] { limit_to_avx2(true); }, "Keep to AVX2; the result is the same");
   }

@@ -7,6 +7,7 @@ find_package(OpenImageIO REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
+find_package(Vulkan REQUIRED COMPONENTS glslc)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libwebp libwebpmux libxxhash)
 
@@ -28,19 +29,31 @@ target_link_libraries(riffle_headers INTERFACE fmt::fmt nlohmann_json::nlohmann_
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /formats/module/)
+file(GLOB shader_sources CONFIGURE_DEPENDS gpu/passes/*.comp)
+foreach(source IN LISTS shader_sources)
+  cmake_path(GET source STEM name)
+  set(spirv ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
+  add_custom_command(
+    OUTPUT ${spirv}
+    COMMAND Vulkan::glslc -O -Werror --target-env=vulkan1.2 -I ${CMAKE_CURRENT_SOURCE_DIR}/shaders -MD -o ${spirv} ${source}
+    DEPENDS ${source}
+    DEPFILE ${spirv}.d)
+  list(APPEND passes ${spirv})
+endforeach()
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.json)
 add_library(riffle STATIC ${sources})
 add_library(riffle::riffle ALIAS riffle)
 riffle_embed(riffle embedded_presets ${presets})
+riffle_embed(riffle embedded_passes ${passes})
 target_include_directories(riffle PUBLIC include)
 target_compile_features(riffle PUBLIC cxx_std_20)
 # Kernels are built for AVX-512, AVX2 and plain scalar code.
 target_compile_definitions(riffle PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(
   riffle PRIVATE riffle_headers hwy::hwy Eigen3::Eigen OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
-                 tinyobjloader::tinyobjloader_double PkgConfig::codecs ${CMAKE_DL_LIBS})
+                 tinyobjloader::tinyobjloader_double PkgConfig::codecs Vulkan::Headers ${CMAKE_DL_LIBS})
 
-# OpenImageIO is loaded only when a file needs it. Programs find the module beside themselves.
+# OpenImageIO is loaded only when a file needs it. Programs find the module beside themselves, or once installed in lib/riffle.
 # Debian's package lists an OpenCV include folder that it does not install, and that nothing here needs.
 get_target_property(oiio_includes OpenImageIO::OpenImageIO INTERFACE_INCLUDE_DIRECTORIES)
 list(FILTER oiio_includes EXCLUDE REGEX opencv)
@@ -49,7 +62,7 @@ add_library(riffle_images MODULE formats/module/open_image_io.cpp)
 set_target_properties(riffle_images PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(riffle_images PRIVATE riffle_headers OpenImageIO::OpenImageIO)
 add_dependencies(riffle riffle_images)
-target_link_options(riffle INTERFACE "LINKER:-rpath,$ORIGIN:${PROJECT_BINARY_DIR}")
+target_link_options(riffle INTERFACE "LINKER:-rpath,$ORIGIN:$ORIGIN/../lib/riffle")
 
 add_library(riffle_internal INTERFACE)
 target_link_libraries(riffle_internal INTERFACE riffle riffle_headers)

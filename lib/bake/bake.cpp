@@ -7,6 +7,7 @@
 #include "bake/writer.hpp"
 #include "core/parallel.hpp"
 #include "formats/file.hpp"
+#include "gpu/compute.hpp"
 #include "recipe/reader.hpp"
 
 namespace riffle {
@@ -37,11 +38,14 @@ BakeResult bake_here(const Recipe& recipe, const std::filesystem::path& folder, 
   result.files = planned_files(loaded.plan, job.common);
   require_room(folder, result.files, inputs);
   if (!options.dry_run) {
+    std::optional<gpu::Device> device;
+    if (options.backend == Backend::gpu) device.emplace(options.device);
+    Compute compute = device ? Compute(Compute::Mode::gpu, *device) : Compute();
     Json manifest = start_manifest(loaded);
     BakeFolder destination(folder);
-    const Progress progress = options.progress ? options.progress : [](std::string_view /*stage*/, double /*done*/) {};
+    const Progress progress = options.progress ? options.progress : no_progress;
     Writer writer(loaded.plan, job.common, destination.staging(), progress);
-    Context context{writer, progress, manifest};
+    Context context{writer, compute, progress, manifest};
     loaded.run(context);
     manifest["outputs"] = writer.entries();
     if (!job.notes.empty()) manifest["report"]["notes"] = job.notes;

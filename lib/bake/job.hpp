@@ -7,9 +7,12 @@
 
 namespace riffle {
 
+class Compute;
+
 /// What a running job reads from and reports to.
 struct Context {
   Sink& sink;
+  Compute& compute;
   Progress progress;
   Json& details;  // the kind's own sections of the manifest, `report` among them
 };

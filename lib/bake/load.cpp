@@ -74,7 +74,7 @@ void LoadedJob::run(Context& context) const {
   in_recipe(name, [&] { job->run(context); });
 }
 
-LoadedJob load_job(const Recipe& recipe) {
+LoadedJob load_job(const Recipe& recipe, Outputs outputs) {
   LoadedJob loaded;
   loaded.name = recipe.source;
   const Json own = read_own_keys(loaded);
@@ -86,6 +86,9 @@ LoadedJob load_job(const Recipe& recipe) {
   read_settings(merged, binding_of(*loaded.job), loaded.name, folder);
   CommonSettings& common = loaded.job->common;
   common.schema.reset();
+  for (const OutputName& output : common.exports.outputs) {
+    if (outputs == Outputs::all && !common.wants(output.name)) common.outputs.emplace_back(output.name);
+  }
   in_recipe(loaded.name, [&] {
     loaded.plan = loaded.job->prepare();
     std::erase_if(loaded.plan.images, [&](const ImageOutput& output) { return !common.wants(output.name); });

@@ -17,7 +17,9 @@ struct LoadedJob {
   void run(Context& context) const;
 };
 
+enum class Outputs { named, all };
+
 /// Merges defaults, preset, file and overrides, reads the result strictly, and prepares the job.
-LoadedJob load_job(const Recipe& recipe);
+LoadedJob load_job(const Recipe& recipe, Outputs outputs = Outputs::named);
 
 }  // namespace riffle

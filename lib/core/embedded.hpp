@@ -12,5 +12,6 @@ struct EmbeddedFile {
 };
 
 std::span<const EmbeddedFile> embedded_presets();
+std::span<const EmbeddedFile> embedded_passes();  // SPIR-V
 
 }  // namespace riffle

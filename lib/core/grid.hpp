@@ -8,6 +8,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -54,7 +55,11 @@ class Grid {
   }
   [[nodiscard]] const T& wrapped(int x, int y) const { return row(wrap(y, height_))[wrap(x, width_)]; }
 
-  /// Sets every element, the halo and the padding too.
+  /// Every element, the halo and the padding too.
+  [[nodiscard]] std::span<T> storage() { return {first_, capacity()}; }
+  [[nodiscard]] std::span<const T> storage() const { return {first_, capacity()}; }
+
+  /// Sets all of the storage.
   void fill(T value) { std::fill_n(first_, capacity(), value); }
 
   /// Blank pages stay untouched in the copy too.

@@ -67,16 +67,16 @@ struct Taps {
   Ints south_west, south_east, north_west, north_east;
   Floats across, up;
 
-  /// Texel centres are at whole numbers, and edges clamp.
-  static HWY_INLINE Taps clamped(const Plane& plane, Floats x, Floats y) {
-    const auto last_x = static_cast<float>(plane.width() - 1);
-    const auto last_y = static_cast<float>(plane.height() - 1);
-    x = clamp(x, 0, last_x);
-    y = clamp(y, 0, last_y);
-    const Floats west = hn::Floor(x);
-    const Floats south = hn::Floor(y);
-    return between(plane, west, hn::Min(west + splat(1), splat(last_x)), south,
-                   hn::Min(south + splat(1), splat(last_y)), x - west, y - south);
+  /// At (`east`, `north`) texels from the texel (`x`, `y`); apart, they keep their precision on a large plane. Edges
+  /// clamp.
+  static HWY_INLINE Taps clamped(const Plane& plane, Floats x, Floats y, Floats east, Floats north) {
+    const auto column = [&](float step) {
+      return clamp(x + hn::Floor(east) + splat(step), 0, static_cast<float>(plane.width() - 1));
+    };
+    const auto row = [&](float step) {
+      return clamp(y + hn::Floor(north) + splat(step), 0, static_cast<float>(plane.height() - 1));
+    };
+    return between(plane, column(0), column(1), row(0), row(1), wrap_unit(east), wrap_unit(north));
   }
 
   /// The plane tiles the unit square, with texel centres half a texel inside it.

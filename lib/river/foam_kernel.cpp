@@ -28,7 +28,7 @@ void carry_row(const river::FoamTransport& transport, const Image* before, float
       store(hn::IfThenElseZero(wet, value), after[channel].row(y) + x);
     };
     const auto taps_at = [&](Floats east, Floats north) {
-      return Taps::clamped(water.depth, counting_from(x) + east, splat(static_cast<float>(y)) + north);
+      return Taps::clamped(water.depth, counting_from(x), splat(static_cast<float>(y)), east, north);
     };
     if (before == nullptr) {
       const Floats back = splat(-transport.seconds / static_cast<float>(water.place.cell_size));

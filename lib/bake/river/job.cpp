@@ -6,8 +6,8 @@
 #include "bake/river/site.hpp"
 #include "bake/river/wave_outputs.hpp"
 #include "core/fail.hpp"
+#include "gpu/river_stages.hpp"
 #include "river/control_maps.hpp"
-#include "river/foam.hpp"
 
 namespace riffle {
 namespace {
@@ -94,7 +94,7 @@ class RiverJob final : public Job {
     const bool has_surface = sink.wants_any({"displacement", "normal", "strain", "patches", "preview"});
     if (has_surface || sink.wants_any({"foam", "amplitude"})) {
       const Plane births = foam_births(water, foam_, random(foam_stream));
-      model_.foam = river::foam_cover(carry_foam(river::FoamTransport(water, births, foam_)));
+      model_.foam = river::foam_cover(gpu::carry_foam(context.compute, river::FoamTransport(water, births, foam_)));
     }
     if (has_surface || sink.wants("amplitude")) model_.amplitude = make_amplitude(water, model_.foam, model_.octaves);
     if (has_surface || sink.wants("modulation"))
@@ -145,7 +145,7 @@ class RiverJob final : public Job {
     river::SettleOptions options;
     options.step_limit = step_limit_;
     options.progress = context.progress;
-    const river::Solution solution = site_->solve(options);
+    const river::Solution solution = site_->solve(context.compute, options);
     model_.water = map_water(site_->problem(), solution.flow, site_->map_grid(), site_->bed_on(site_->map_grid()));
 
     const river::Balance& balance = solution.balance;

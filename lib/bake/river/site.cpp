@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "formats/obj.hpp"
 #include "formats/raster.hpp"
+#include "gpu/shallow_water.hpp"
 
 namespace riffle {
 namespace {
@@ -142,9 +143,9 @@ std::vector<int> Site::too_small() const {
   return indices;
 }
 
-river::Solution Site::solve(const river::SettleOptions& options) {
+river::Solution Site::solve(Compute& compute, const river::SettleOptions& options) {
   for (;;) {
-    river::Solution solution = settle(*problem_, options);
+    river::Solution solution = gpu::settle(compute, *problem_, options);
     const auto depth = [&](Cell cell) { return solution.flow.depth(cell.x, cell.y); };
     const auto is_reached = [&](const river::Column& column) {
       const float bed = problem_->bed_at(column.cell);

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "bake/river/terrain.hpp"
+#include "gpu/compute.hpp"
 #include "river/boundary.hpp"
 #include "river/settle.hpp"
 
@@ -17,7 +18,7 @@ class Site {
 
   /// Water passes under an overhang until it reaches its underside. Each one that it reaches becomes solid, and the
   /// flow is solved again.
-  river::Solution solve(const river::SettleOptions& options);
+  river::Solution solve(Compute& compute, const river::SettleOptions& options);
 
   /// The ground alone.
   [[nodiscard]] Plane ground_on(const Placement& grid) const { return terrain_.on(grid); }

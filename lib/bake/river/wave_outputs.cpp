@@ -3,23 +3,19 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
-#include "waves/derivatives.hpp"
+#include "gpu/river_stages.hpp"
 
 namespace riffle {
 namespace {
 
 using surface::patch_cells;
 
-Image displace(const river::Model& model, int resolution, int frame) {
-  const std::vector<Image> tiles = model.tiles(resolution, model.loop.phase(frame));
-  const double cell_size = model.water.place.cell_size;
-  std::vector<waves::AdvectedLayer> layers;
-  for (std::size_t index = 0; index < tiles.size(); ++index) {
-    const river::RiverOctave& octave = model.octaves[index];
-    layers.push_back(
-        octave.layer(tiles[index], model.amplitude[index], octave.band_limit(cell_size), model.loop, frame));
-  }
-  return waves::advect({nullptr, static_cast<float>(cell_size), &model.water.flow, &model.modulation}, layers);
+std::vector<Image> make_tiles(Compute& compute, const river::Model& model, int resolution, int frame) {
+  std::vector<Image> tiles(model.octaves.size());
+  parallel_for(static_cast<int>(tiles.size()), [&](int index) {
+    tiles[index] = gpu::splat_particles(compute, {&model.octaves[index].tile, 1}, resolution, model.loop.phase(frame));
+  });
+  return tiles;
 }
 
 /// The most that one octave can move a vertex at full weight, in any frame.
@@ -87,16 +83,17 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
 
   sink.write_frames({"waves"}, [&](int frame) {
     Image layers;
-    for (Image& tile : model.tiles(resolution, model.loop.phase(frame)))
+    for (Image& tile : make_tiles(context.compute, model, resolution, frame))
       std::ranges::move(tile, std::back_inserter(layers));
     return Sink::frame_of(std::move(layers));
   });
 
+  gpu::RiverSurface surface(context.compute, model);
   sink.write_frames({"displacement", "normal", "strain"}, [&](int frame) {
-    Image displacement = displace(model, resolution, frame);
+    Image displacement = surface.displace(make_tiles(context.compute, model, resolution, frame), frame);
     waves::Derivatives slopes;
     if (sink.wants_any({"normal", "strain"})) {
-      slopes = waves::differentiate(displacement, &model.water.height, static_cast<float>(cell_size), Border::clamp);
+      slopes = surface.differentiate(displacement);
     }
     return Sink::frame_of(std::move(displacement), std::move(slopes.normal), image_of(std::move(slopes.strain)));
   });

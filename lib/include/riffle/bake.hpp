@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <riffle/device.hpp>
 #include <riffle/error.hpp>
 #include <riffle/progress.hpp>
 #include <riffle/recipe.hpp>
@@ -10,10 +11,14 @@
 
 namespace riffle {
 
+enum class Backend { cpu, gpu };
+
 struct BakeOptions {
   int threads = 0;       // 0 uses every core; the result is the same
   bool dry_run = false;  // only list the files
   Progress progress;     // called from any thread, one at a time
+  Backend backend = Backend::cpu;
+  DeviceChoice device;  // for the GPU back end
 };
 
 struct BakedFile {

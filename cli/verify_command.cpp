@@ -1,0 +1,67 @@
+#include <nlohmann/json.hpp>
+#include <riffle/verify.hpp>
+
+#include "commands.hpp"
+#include "core/fail.hpp"
+#include "progress_bar.hpp"
+#include "recipe/json.hpp"
+
+namespace riffle::cli {
+namespace {
+
+/// JSON has no infinity.
+double finite(double error) { return rounded(std::min(error, 1e30), 4); }
+
+void print_json(const Verification& result, bool passed) {
+  Json stages = Json::array();
+  for (const StageResult& stage : result.stages) {
+    stages.push_back({{"recipe", stage.recipe},
+                      {"name", stage.name},
+                      {"max_error", finite(stage.max_error)},
+                      {"rms_error", finite(stage.rms_error)},
+                      {"tolerance", stage.tolerance},
+                      {"passed", stage.passed()},
+                      {"peak", finite(stage.peak)},
+                      {"unit", stage.unit},
+                      {"worst", {{"x", stage.worst_x}, {"y", stage.worst_y}, {"channel", stage.worst_channel}}},
+                      {"reason", stage.reason}});
+  }
+  fmt::print("{}", format_json({{"device", result.device.name},
+                                {"hardware", result.device.is_hardware},
+                                {"passed", passed},
+                                {"stages", stages}}));
+}
+
+void print_table(const Verification& result, bool passed) {
+  fmt::print("device: {} ({})\nErrors are shares of each stage's peak value.\n\n", result.device.name,
+             result.device.is_hardware ? "hardware" : "software");
+  fmt::print("{:<18} {:<28} {:>8} {:>8} {:>9} {:>14}  {:<20}\n", "recipe", "stage", "largest", "RMS", "tolerance",
+             "peak", "worst x, y, channel");
+  for (const StageResult& stage : result.stages) {
+    fmt::print("{:<18} {:<28} {:8.1e} {:8.1e} {:9.0e} {:9.3g} {:<4}  {:<20} {}\n", stage.recipe, stage.name,
+               stage.max_error, stage.rms_error, stage.tolerance, stage.peak, stage.unit == "1" ? "" : stage.unit,
+               fmt::format("{}, {}, {}", stage.worst_x, stage.worst_y, stage.worst_channel),
+               stage.passed() ? "ok" : "MISMATCH");
+  }
+  fmt::print("\n{}\n", passed ? "The GPU agrees with the CPU in every stage." : "The GPU and the CPU disagree.");
+}
+
+}  // namespace
+
+Status run_verify(const Arguments& arguments) {
+  if (arguments.all == !arguments.recipe.source.empty()) fail_input("give verify either a recipe or --all");
+  std::vector<Recipe> recipes;
+  if (!arguments.all) recipes.push_back(arguments.recipe);
+  for (const Preset& preset : arguments.all ? presets() : std::vector<Preset>())
+    recipes.push_back({preset.name, arguments.recipe.overrides});
+
+  const Verification result = [&] {
+    ProgressBar bar;
+    return verify(recipes, {arguments.bake.threads, arguments.bake.device, arguments.path, bar.callback()});
+  }();
+  const bool passed = !result.stages.empty() && std::ranges::all_of(result.stages, &StageResult::passed);
+  (arguments.json ? print_json : print_table)(result, passed);
+  return passed ? success : differs;
+}
+
+}  // namespace riffle::cli
