@@ -62,7 +62,6 @@ add_library(riffle_images MODULE formats/module/open_image_io.cpp)
 set_target_properties(riffle_images PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(riffle_images PRIVATE riffle_headers OpenImageIO::OpenImageIO)
 add_dependencies(riffle riffle_images)
-target_link_options(riffle INTERFACE "LINKER:-rpath,$ORIGIN:$ORIGIN/../lib/riffle")
 
 add_library(riffle_internal INTERFACE)
 target_link_libraries(riffle_internal INTERFACE riffle riffle_headers)

@@ -9,7 +9,7 @@ constexpr Stage foam_stage{"foam", "1", 1e-3, "rounding in a streamline's path g
                            1e-3};
 constexpr Stage particle_stage{
     "particles", "m", 2e-4,
-    "a particle that travels several tiles is placed to 1e-6 of one, a twelfth of which is its radius"};
+    "a particle that travels several tiles is placed to 1e-6 of one, a fifteenth of which is its radius"};
 constexpr Stage advection_stage{"advection", "m", 1e-3,
                                 "a position hundreds of tiles from the origin rounds by 1e-4 of a tile"};
 constexpr Stage derivative_stage{"normal_and_strain", "1", 2e-5, "rounding in differences of neighbouring texels"};

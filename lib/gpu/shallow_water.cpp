@@ -19,8 +19,8 @@ constexpr Stage outflow_stage{"shallow_water.total_outflow", "m³/s", 6e-3, tota
 // These mirror passes/shallow_water*.
 struct Constants {
   int width, height, stride, corner;
-  float cell_size, wall_bed, dry_depth, courant, wave_damping, wave_stiffness, steepest_slope, least_speed,
-      level_relaxation;
+  float cell_size, wall_bed, dry_depth, courant, wave_damping, wave_stiffness, steepest_slope, downwind_share,
+      least_depth_share, least_speed, level_relaxation;
   int spring_count, opening_count, is_sampled;
 };
 
@@ -55,6 +55,8 @@ class GpuStepper final : public Stepper {
                    scheme::wave_damping,
                    scheme::wave_stiffness,
                    scheme::steepest_slope,
+                   scheme::downwind_share,
+                   scheme::least_depth_share,
                    scheme::least_speed(problem.cell_size()),
                    scheme::level_relaxation(problem.place),
                    static_cast<int>(problem.springs.size()),

@@ -66,17 +66,21 @@ Land::Material Land::grass(Vec2 position, float blur) const {
   const float dryness = smoothstep(-0.5F, 0.9F, clouds(3, position, 5 * scale_, 3));
   const float size = std::max(0.07F * scale_, 1.2F * blur);
   const Vec2 tufts{clouds(4, position, 4 * size, 3), clouds(5, position, size, 1)};
-  return {mix(Colour{0.05F, 0.09F, 0.022F}, Colour{0.135F, 0.14F, 0.045F}, saturate(dryness + 0.25F * tufts.x)) *
-              (1 + 0.25F * tufts.x + 0.35F * tufts.y),
+  return {mix(Colour{0.055F, 0.085F, 0.032F}, Colour{0.15F, 0.145F, 0.065F}, saturate(dryness + 0.25F * tufts.x)) *
+              (1 + 0.3F * tufts.x + 0.5F * tufts.y),
           tufts * 0.3F};
 }
 
-Land::Material Land::rock(Vec2 position, float elevation) const {
-  // Shearing by the elevation keeps the grain from streaking down steep faces.
-  const Vec2 at = position + Vec2{0.7F, 0.9F} * elevation;
-  const Vec2 grain{clouds(6, at, 0.55F * scale_, 5), clouds(7, at, 0.3F * scale_, 3)};
-  const float moss = smoothstep(0.35F, 0.8F, clouds(8, at, 1.3F * scale_, 3) + 0.3F * grain.y);
-  return {mix(Colour{0.25F, 0.235F, 0.215F} * (1 + 0.3F * grain.x), Colour{0.08F, 0.1F, 0.035F}, 0.7F * moss),
+Land::Material Land::rock(Vec2 position, float elevation, Vec2 slope) const {
+  // The grain is laid on from the side that the face looks to, so it does not streak down steep ones.
+  const Vec2 at = dot(slope, slope) < 0.8F
+                      ? position
+                      : Vec2{std::abs(slope.x) > std::abs(slope.y) ? position.y : position.x, 1.3F * elevation};
+  const Vec2 grain{clouds(6, at, 0.4F * scale_, 5), clouds(7, at, 0.16F * scale_, 3)};
+  const float moss =
+      smoothstep(0.2F, 0.9F, clouds(8, position, 1.3F * scale_, 2) + 0.4F * grain.y - 0.25F * length(slope));
+  return {mix(Colour{0.25F, 0.235F, 0.215F} * (1 + 0.26F * grain.x + 0.14F * grain.y), Colour{0.08F, 0.1F, 0.035F},
+              0.7F * moss),
           grain * 0.22F};
 }
 
@@ -98,7 +102,7 @@ Land::Point Land::at(Vec2 position, float water_level, float nearness_to_water, 
     const Material part = make();
     material = {material.albedo + part.albedo * share, material.tilt + part.tilt * share};
   };
-  add(stony, [&] { return rock(position, elevation); });
+  add(stony, [&] { return rock(position, elevation, slope); });
   add((1 - stony) * grassy, [&] { return grass(position, blur); });
   add((1 - stony) * (1 - grassy), [&] { return gravel(position, blur); });
   const float damp =

@@ -29,7 +29,7 @@ class Land {
 
   [[nodiscard]] Material gravel(Vec2 position, float blur) const;
   [[nodiscard]] Material grass(Vec2 position, float blur) const;
-  [[nodiscard]] Material rock(Vec2 position, float elevation) const;
+  [[nodiscard]] Material rock(Vec2 position, float elevation, Vec2 slope) const;
   void light();
 
   Placement place_;

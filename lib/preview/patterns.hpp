@@ -21,8 +21,8 @@ Plane make_lace();
 
 /// How white a point is where the lace has the value `lace` and foam covers the share `cover`.
 inline float whiteness(float lace, float cover) {
-  const float threshold = 1.9F - 3.3F * cover;
-  return smoothstep(threshold - 0.5F, threshold + 1.3F, lace) * smoothstep(0.0F, 0.1F, cover);
+  const float threshold = 1.8F - 3.7F * cover;
+  return smoothstep(threshold - 0.7F, threshold + 2.0F, lace) * smoothstep(0.0F, 0.1F, cover);
 }
 
 }  // namespace riffle::preview

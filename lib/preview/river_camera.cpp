@@ -65,15 +65,15 @@ Camera place_river_camera(const river::Model& model, const RiverCameraSettings& 
               static_cast<float>(std::clamp(y, 0.0, height - 1.0))};
   }
   const double river_width = std::max(wet_cells / static_cast<float>(std::max(width, height)), 4.0F) * cell_size;
-  const auto distance =
-      static_cast<float>(settings.distance.value_or(std::min(1.7 * river_width, 4 * model.octaves[0].wave.size)));
+  const auto distance = static_cast<float>(settings.distance.value_or(
+      std::min(1.5 * river_width + 2 * model.octaves[0].wave.wavelength(), 24 * model.octaves[0].wave.wavelength())));
   const double angle =
       settings.direction ? radians(*settings.direction) : std::atan2(-best.flow.y, -best.flow.x) + radians(28);
   const Vec2 forward{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
   const auto cell = static_cast<float>(cell_size);
   const float floor = sample(water.height, target.x, target.y);
 
-  float dip = 0.52F;
+  float dip = 0.46F;
   for (int step = 8; step <= 32; ++step) {
     const float back = distance * static_cast<float>(step) / 32;
     const Vec2 between = target - forward * (back / cell);

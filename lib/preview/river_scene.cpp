@@ -108,11 +108,11 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
   const float pattern = lace(column, row);
   const float dapple = 1 + 0.2F * pattern * still.sunlit * smoothstep(0, 0.25F, depth);
   const Colour light = daylight_.diffuse({0, 0, 1}, 0.35F + 0.65F * still.sunlit, 1);
-  const Colour clarity = transmitted(Colour{1.35F, 0.72F, 0.78F} * (depth * (1.3F + 0.9F / (facing + 0.5F))));
+  const Colour clarity = transmitted(Colour{1.3F, 0.8F, 0.92F} * (depth * (1.3F + 0.9F / (facing + 0.5F))));
   const float bubbles = saturate(still.foam * (0.95F + 0.22F * pattern));
   Colour colour = (below.ground < below.level ? below.land : still.land) * clarity * dapple +
-                  Colour{0.006F, 0.036F, 0.036F} * light * (grey(1) - clarity);
-  colour = mix(colour, Colour{0.13F, 0.3F, 0.28F} * daylight_.diffuse(normal, 0.35F + 0.65F * still.sunlit, 1),
+                  Colour{0.007F, 0.03F, 0.026F} * light * (grey(1) - clarity);
+  colour = mix(colour, Colour{0.12F, 0.25F, 0.22F} * daylight_.diffuse(normal, 0.35F + 0.65F * still.sunlit, 1),
                0.8F * bubbles * smoothstep(0, 0.3F, depth));
 
   // Low in the sky stand the banks, and the trees that would grow on them.
@@ -121,12 +121,12 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
   const float open_sky = smoothstep(skyline - 0.05F, skyline + 0.08F, rise);
   const Colour mirrored =
       mix(Colour{0.035F, 0.05F, 0.025F},
-          daylight_.sky(reflected) * 1.7F + daylight_.glint(reflected, 0.06F) * (0.5F * still.sunlit), open_sky);
+          daylight_.sky(reflected) * 1.45F + daylight_.glint(reflected, 0.06F) * (0.5F * still.sunlit), open_sky);
   colour = mix(colour, mirrored, fresnel(facing) * smoothstep(0, 0.02F, depth));
 
   const Colour froth =
       daylight_.diffuse(normalized(normal + Vec3{0, 0, 0.4F}), 0.15F + 0.85F * still.sunlit, 0.7F + 0.5F * still.open) *
-      (0.74F + 0.07F * pattern);
+      (0.74F + 0.1F * pattern);
   colour = mix(colour, froth, whiteness(pattern, still.foam) * smoothstep(0, 0.03F, depth));
   return {mix(colour, Daylight::haze, still.haze), point.z,
           dot({waves[0](column, row), waves[1](column, row)}, view_.camera().forward)};
@@ -149,7 +149,7 @@ Picture RiverScene::render(int frame, int frames) const {
   waves::AdvectedLayer coarse =
       model_.octaves[std::min<std::size_t>(2, count - 1)].layer(lace_, weights_[count + 1], 0.8F, loop, frame);
   coarse.scroll = 1;
-  coarse.size = 0.3F * static_cast<float>(model_.octaves[0].wave.size);
+  coarse.size = 1.8F * static_cast<float>(model_.octaves[0].wave.wavelength());
   waves::AdvectedLayer fine = coarse;
   fine.size *= 0.37F;
   fine.gain = 0.6F;

@@ -13,6 +13,7 @@ namespace {
 using Holder = Binding::Holder;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  if (std::ranges::is_permutation(a, b)) return 1;
   std::vector<std::size_t> costs(b.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
   for (const unsigned char letter : a) {
@@ -129,7 +130,7 @@ class Reader {
 
   [[nodiscard]] InputPath locate(const std::filesystem::path& written) const {
     const std::filesystem::path shown =
-        written.is_absolute() ? std::filesystem::proximate(written, folder_ / ".") : written;
+        written.is_absolute() ? std::filesystem::proximate(written, std::filesystem::absolute(folder_ / ".")) : written;
     return {folder_ / written, shown.generic_string()};
   }
 
@@ -190,7 +191,7 @@ class Reader {
 
 void read_settings(const Json& json, const Binding& settings, std::string_view name,
                    const std::filesystem::path& folder) {
-  Reader reader(folder.empty() ? "." : folder);
+  Reader reader(folder);
   reader.read(json, settings, {}, "");
   reader.throw_faults(name);
 }

@@ -67,9 +67,8 @@ Image make_amplitude(const Water& water, const Plane& foam, const std::vector<Ri
 
 Image make_modulation(const Water& water, const std::vector<RiverOctave>& octaves, Random random) {
   const int reach = cells_in(octaves[0].wave.wavelength() / 10, water);
-  // Phase noise stretches the waves by its gradient times their travel, so it varies slowly.
   const auto per_cell =
-      static_cast<float>(water.place.cell_size / std::max(0.6 * octaves[0].wave.size, 8 * water.place.cell_size));
+      static_cast<float>(water.place.cell_size / std::max(2 * octaves[0].wave.wavelength(), 8 * water.place.cell_size));
   Image modulation = make_image(water.place.width, water.place.height, 2);
   for_each_cell(water.place.width, water.place.height, [&](int x, int y) {
     const bool is_near = water.shore(x, y) > -shore_reach;

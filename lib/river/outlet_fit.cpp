@@ -89,7 +89,16 @@ float robust_rise(std::span<const float> profile) {
 
 /// The whole profile says which way the valley falls, since a pool near the edge can tilt either way. The shortest
 /// clear stretch that agrees says how steeply. The result is per line, positive where it falls outward.
-float fall_per_line(std::span<const float> profile, int river_cells) {
+float fall_per_line(std::span<const float> profile, int river_cells, float depth) {
+  // Past a ridge, or past the bottom of a basin, the ground says nothing about this edge.
+  constexpr std::ptrdiff_t least_lines = 16;
+  const auto crest = std::ranges::max_element(profile);
+  if (crest - profile.begin() >= least_lines && *crest > profile.front() + 2 * depth)
+    profile = {profile.begin(), crest + 1};
+  const auto bottom = std::ranges::min_element(profile);
+  if (bottom - profile.begin() >= least_lines && *bottom < profile.front() - 3 * depth)
+    profile = {profile.begin(), bottom + 1};
+
   const float overall = robust_rise(profile);
   if (overall < 0) return overall;
   for (std::size_t lines = std::max(6 * river_cells, 48); lines < profile.size(); lines *= 2) {
@@ -109,8 +118,8 @@ struct Sections {
   float fall;
   int lines;
 
-  [[nodiscard]] float bed(Cell on_edge, int line, float drift) const {
-    const int shift = static_cast<int>(std::lround(drift * static_cast<float>(line)));
+  [[nodiscard]] float bed(Cell on_edge, int line, float along) const {
+    const int shift = static_cast<int>(std::lround(along));
     const Cell cell = on_edge + outward(side) * -line + (runs_north(side) ? Cell{0, shift} : Cell{shift, 0});
     if (!problem.bed.contains(cell.x, cell.y) || is_wall(problem.bed_at(cell))) return wall_bed;
     return problem.bed_at(cell) - fall * static_cast<float>(line);
@@ -122,18 +131,21 @@ struct Sections {
     std::vector<Cell> channel;
     std::ranges::copy_if(valley.edge, std::back_inserter(channel), [&](Cell c) { return problem.bed_at(c) <= top; });
     const auto mismatch = [&](float candidate) {
+      const int lag = std::max(lines / 3, 1);
       double sum = 0;
       int count = 0;
+      int tried = 0;
       for (std::size_t index = 0; index < channel.size(); index += 1 + channel.size() / 48) {
-        for (int line = 1; line < lines; ++line) {
-          const float inner = bed(channel[index], line, candidate);
-          if (is_wall(inner)) continue;
-          sum += std::abs(inner - problem.bed_at(channel[index]));
+        for (int line = 0; line + lag < lines; ++line, ++tried) {
+          const float outer = bed(channel[index], line, 0);
+          const float inner = bed(channel[index], line + lag, candidate * static_cast<float>(lag));
+          if (is_wall(std::max(outer, inner))) continue;
+          sum += std::abs(inner - outer);
           ++count;
         }
       }
       // Where nothing tells the candidates apart, the straightest wins.
-      return count == 0 ? 1e9 : (sum / count + 0.02 * depth) * (1 + 0.2 * std::abs(candidate));
+      return 4 * count <= tried ? 1e9 : (sum / count + 0.02 * depth) * (1 + 0.2 * std::abs(candidate));
     };
     float best = 0;
     double least = mismatch(0);
@@ -150,7 +162,7 @@ struct Sections {
     for (int line = 0; line < lines; ++line) {
       std::vector<float> beds;
       for (const Cell cell : valley.edge) {
-        const float shifted = bed(cell, line, drift);
+        const float shifted = bed(cell, line, drift * static_cast<float>(line));
         beds.push_back(is_wall(shifted) ? problem.bed_at(cell) : shifted);
       }
       std::ranges::sort(beds);
@@ -165,7 +177,7 @@ struct Sections {
 Outlet fit_outlet(const Problem& problem, Side side, const Valley& valley, Regime regime) {
   const int river_cells = static_cast<int>(std::clamp(regime.width / problem.cell_size(), 2.0F, 64.0F));
   const std::vector<float> profile = floor_profile(problem, side, valley.lowest, river_cells, regime.depth);
-  const float fall = fall_per_line(profile, river_cells);
+  const float fall = fall_per_line(profile, river_cells, regime.depth);
   Outlet outlet{Outlet::Trend::rises, problem.bed_at(valley.lowest), {}};
   if (fall < 0) return outlet;
   outlet.trend = fall > 0 ? Outlet::Trend::falls : Outlet::Trend::flat;

@@ -36,8 +36,8 @@ waves::AdvectedLayer RiverOctave::layer(const Image& image, const Plane& weight,
 std::vector<RiverOctave> make_octaves(const WaveSettings& settings, double discharge, double loop_seconds,
                                       Random random) {
   constexpr std::array default_scroll{0.0, 0.8, 1.0, 1.0};
-  // Standing waves are about four depths long, and a tile holds six.
-  const double default_size = discharge > 0 ? std::clamp(24.0 * Regime(discharge).depth, 4.0, 60.0) : 16;
+  // Standing waves are about four depths long, and a tile holds seven or eight.
+  const double default_size = discharge > 0 ? std::clamp(30.0 * Regime(discharge).depth, 5.0, 75.0) : 20;
   std::vector<RiverOctave> octaves;
   for (int index = 0; index < static_cast<int>(settings.octaves.size()); ++index) {
     RiverOctaveSettings own = settings.octaves[index];

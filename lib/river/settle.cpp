@@ -15,11 +15,13 @@ namespace {
 struct Change {
   double volume = 0;     // Σ|Δdepth|, m
   double discharge = 0;  // Σ|Δq|
-  double flowing = 0;    // Σ|q|
+  double flowing = 0;    // Σ|q|, with a slow current added so that a lake's faint gyres count for little
   double wet_cells = 0;
   float largest = 0;
   Cell where;
 };
+
+constexpr float slow_current = 0.1F;  // m/s
 
 Change compare(const Flow& before, const Flow& after) {
   const auto in_row = [&](int y) {
@@ -30,7 +32,7 @@ Change compare(const Flow& before, const Flow& after) {
       row.volume += deeper;
       row.discharge +=
           std::abs(after.east(x, y) - before.east(x, y)) + std::abs(after.north(x, y) - before.north(x, y));
-      row.flowing += std::abs(after.east(x, y)) + std::abs(after.north(x, y));
+      row.flowing += std::abs(after.east(x, y)) + std::abs(after.north(x, y)) + slow_current * after.depth(x, y);
       ++row.wet_cells;
       if (deeper > row.largest) std::tie(row.largest, row.where) = std::pair(deeper, Cell{x, y});
     }
@@ -118,7 +120,7 @@ class Settler {
                              : std::max(solution.balance.inflow, 1e-6 * cell_area * change.wet_cells + 1e-30);
     solution.residual = change.volume * cell_area / seconds / scale;
     const double imbalance = std::abs(solution.balance.inflow - solution.balance.outflow) / scale;
-    const double pattern = change.discharge / (change.flowing + 1e-5 * change.wet_cells + 1e-30);
+    const double pattern = change.discharge / (change.flowing + 1e-30);
     return std::max(
         {solution.residual / tolerance.storage, imbalance / tolerance.imbalance, pattern / tolerance.pattern});
   }

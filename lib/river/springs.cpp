@@ -27,6 +27,8 @@ std::vector<Cell> disc_of(const Source& source, const Problem& problem, const Pl
   for (int y = row(centre[1] - radius); y <= row(centre[1] + radius); ++y) {
     for (int x = column(centre[0] - radius); x <= column(centre[0] + radius); ++x) {
       const bool inside = square(x - centre[0]) + square(y - centre[1]) <= square(radius) || Cell{x, y} == middle;
+      // A disc that nobody asked for must not spill over the banks.
+      if (!source.radius && problem.bed(x, y) > problem.bed_at(middle) + Regime(source.discharge).depth) continue;
       if (inside && !is_wall(problem.bed(x, y)) && !covered({x, y})) cells.push_back({x, y});
     }
   }

@@ -7,7 +7,9 @@
 //
 //   u' = (u·(1 + k) − (Δt/Δx)·(g·Δη + advection)) / (1 + 2k),
 //
-// whose steady state does not depend on Δt.
+// whose steady state does not depend on Δt. Where the water speeds up and thins, plain upwinding is a cell late, and
+// a weir would hold back 3% too little. There the face takes the mean depth, and advection leans a little downwind.
+// Where it is squeezed over a step, advection is at least Δ(u²/2), so that speed is paid for in head.
 #include "river/step_kernel.hpp"
 
 #include <bit>
@@ -59,17 +61,26 @@ HWY_INLINE Face step_face(const Axis& axis, std::ptrdiff_t at, const Column& her
   const Floats q = load(axis.discharge + at);
 
   // Twice the discharge into the face's control volume through each of its four sides.
-  const Floats from_behind = hn::Max(q + load(axis.discharge + at - axis.along), zeros());
-  const Floats from_ahead = hn::Min(q + load(axis.discharge + at + axis.along), zeros());
+  const Floats behind = q + load(axis.discharge + at - axis.along);
+  const Floats ahead = q + load(axis.discharge + at + axis.along);
   const float* cross = axis.cross_discharge + at;
   const Floats from_right = hn::Max(load(cross - axis.across) + load(cross - axis.across + axis.along), zeros());
   const Floats from_left = hn::Min(load(cross) + load(cross + axis.along), zeros());
-  Floats advection = from_behind * (u - load(axis.velocity + at - axis.along));
-  advection = hn::MulAdd(from_ahead, load(axis.velocity + at + axis.along) - u, advection);
+  const Floats gain_behind = u - load(axis.velocity + at - axis.along);
+  const Floats gain_ahead = load(axis.velocity + at + axis.along) - u;
+  const Floats twice_depth = hn::Max(here.depth + next.depth, splat(scheme::dry_depth));
+  const Floats squeezed_behind =
+      hn::IfThenElseZero(gain_behind > zeros(), hn::NegMulAdd(splat(0.5F), gain_behind, u) * twice_depth);
+  const Floats squeezed_ahead =
+      hn::IfThenElseZero(gain_ahead > zeros(), hn::MulAdd(splat(0.5F), gain_ahead, u) * twice_depth);
+  const Floats lean =
+      hn::MulSub(hn::Abs(ahead), hn::Max(gain_ahead, zeros()), hn::Abs(behind) * hn::Max(gain_behind, zeros()));
+  Floats advection =
+      hn::MulAdd(hn::Max(hn::Max(behind, squeezed_behind), zeros()), gain_behind, lean * splat(scheme::downwind_share));
+  advection = hn::MulAdd(hn::Min(hn::Min(ahead, squeezed_ahead), zeros()), gain_ahead, advection);
   advection = hn::MulAdd(from_right, u - load(axis.velocity + at - axis.across), advection);
   advection = hn::MulAdd(from_left, load(axis.velocity + at + axis.across) - u, advection);
 
-  const Floats twice_depth = hn::Max(here.depth + next.depth, splat(scheme::dry_depth));
   const Floats bed_step = next.bed - here.bed;
   const Floats steepest = constants.steepest_drop + twice_depth;
   const Floats rise = hn::Min(hn::Max(bed_step + (next.pressure - here.pressure), hn::Neg(steepest)), steepest);
@@ -86,8 +97,10 @@ HWY_INLINE Face step_face(const Axis& axis, std::ptrdiff_t at, const Column& her
                     hn::MulAdd(k + k, twice_depth, twice_depth);
   velocity = hn::Min(hn::Max(velocity, hn::Neg(constants.top_speed)), constants.top_speed);
 
-  const Floats over_sill = hn::IfThenElse(velocity > zeros(), here.depth - hn::Max(bed_step, zeros()),
-                                          next.depth + hn::Min(bed_step, zeros()));
+  const Truths is_forward = velocity > zeros();
+  const Floats upwind = hn::IfThenElse(is_forward, here.depth, next.depth);
+  const Floats over_sill = hn::Min(upwind - hn::Max(hn::IfThenElse(is_forward, bed_step, hn::Neg(bed_step)), zeros()),
+                                   hn::Max(twice_depth * splat(0.5F), upwind * splat(scheme::least_depth_share)));
   // The lower bound on speed keeps dying currents from becoming denormal numbers, which are slow.
   const Truths flowing = hn::And(hn::And(over_sill > splat(scheme::dry_depth), hn::Abs(velocity) > splat(1e-12F)),
                                  hn::Max(here.bed, next.bed) < splat(wall_bed));

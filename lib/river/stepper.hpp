@@ -9,11 +9,13 @@ namespace riffle::river {
 
 /// Numbers of the scheme that its CPU and GPU forms share; docs/river.md derives them.
 namespace scheme {
-inline constexpr float dry_depth = 1e-6F;      // m; a shallower face carries nothing
-inline constexpr float courant = 0.9F;         // of the stability limit
-inline constexpr float wave_damping = 0.1F;    // weight of ∂h/∂t in the pressure; nothing at a steady state
-inline constexpr float steepest_slope = 1.0F;  // beyond 45° water falls, and accelerates no faster
-inline constexpr int averaging_interval = 4;   // steps between samples of the mean
+inline constexpr float dry_depth = 1e-6F;         // m; a shallower face carries nothing
+inline constexpr float courant = 0.9F;            // of the stability limit
+inline constexpr float wave_damping = 0.1F;       // weight of ∂h/∂t in the pressure; nothing at a steady state
+inline constexpr float steepest_slope = 1.0F;     // beyond 45° water falls, and accelerates no faster
+inline constexpr float downwind_share = 0.1F;     // of an accelerating velocity; 0.3 is unstable
+inline constexpr float least_depth_share = 0.9F;  // of the upwind depth, that a face carries over a brink
+inline constexpr int averaging_interval = 4;      // steps between samples of the mean
 
 /// With a = |u| + |v| and λ = Δt/Δx, a step is stable while aλ + 2(1 + 2·damping)·gh·λ² ≤ 1. So 1/λ must reach the
 /// signal speed ½(a + √(a² + stiffness·h)).

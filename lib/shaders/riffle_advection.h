@@ -28,8 +28,8 @@ RifflePhases riffle_phases(RiffleOctave octave, float2 position, float2 flow, fl
   float2 travel = flow * (octave.scroll * octave.period);
   float2 to_uv = float2(1.0, -1.0) / octave.size;
   RifflePhases phases;
-  phases.first_uv = (position - travel * (progress.x - 0.5)) * to_uv;
-  phases.second_uv = (position - travel * (progress.y - 0.5)) * to_uv + 0.5;
+  phases.first_uv = (position - travel * (progress.x - phase_noise)) * to_uv;
+  phases.second_uv = (position - travel * (progress.y - phase_noise)) * to_uv + 0.5;
   phases.weights = octave.scroll == 0.0 ? float2(1.0, 0.0) : normalize(1.0 - abs(2.0 * progress - 1.0));
   return phases;
 }

@@ -2,11 +2,7 @@
 #ifndef RIFFLE_TYPES_H
 #define RIFFLE_TYPES_H
 
-// Only GLSL defines these. Define RIFFLE_GLSL yourself if your toolchain hides them.
-#if !defined(RIFFLE_GLSL) && (defined(GL_core_profile) || defined(GL_ES))
-#define RIFFLE_GLSL
-#endif
-
+// In GLSL, define RIFFLE_GLSL first. No built-in macro tells the two apart in every compiler.
 #ifdef RIFFLE_GLSL
 #define float2 vec2
 #define float3 vec3

@@ -1,7 +1,8 @@
 // Phase i has progress p = frac(cycle + noise + i/2) and weight w = 1 − |2p − 1|. It samples its tile at
-// x − scroll·flow·period·(p − ½), so it is undistorted at full weight and jumps back unseen. The second phase reads
-// half a tile away, which makes the two independent; dividing by √(w₀² + w₁²) then keeps the contrast steady
-// (Heitz and Neyret 2018).
+// x − scroll·flow·period·(p − noise), and jumps back unseen at no weight. Noise lies around ½, so a phase is least
+// distorted near full weight; and it cancels in p − noise, so the pattern moves at exactly the flow's speed. The second
+// phase reads half a tile away, which makes the two independent; dividing by √(w₀² + w₁²) then keeps the contrast
+// steady (Heitz and Neyret 2018).
 #include "waves/advection.hpp"
 
 #include "core/parallel.hpp"
@@ -45,7 +46,7 @@ void advect_row(const AdvectionPoints& points, std::span<const AdvectedLayer> la
       const Floats first_weight = splat(1) - second_weight;
       const Floats share = weight / hn::Sqrt(hn::MulAdd(first_weight, first_weight, second_weight * second_weight));
       const auto phase = [&](Floats through, float shift) {
-        const Floats back = (through - splat(0.5F)) * splat(layer.scroll * layer.period / layer.size);
+        const Floats back = (through - here((*points.modulation)[1])) * splat(layer.scroll * layer.period / layer.size);
         return Taps::tiling(layer.tile->front(), hn::NegMulAdd(here((*points.flow)[0]), back, u + splat(shift)),
                             hn::NegMulAdd(here((*points.flow)[1]), back, v + splat(shift)));
       };

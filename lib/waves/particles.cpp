@@ -3,8 +3,9 @@
 namespace riffle::waves {
 namespace {
 
-/// The mean radius in units of the mean spacing. About seven particles then cover each point.
-constexpr double overlap = 1.45;
+/// The mean radius in units of the mean spacing. About four particles then cover each point. Larger ones would
+/// leave a tile so few features that two places in it match by chance, and a blend of them pulses.
+constexpr double overlap = 1.15;
 
 constexpr float kernel_volume = 0.934177F;  // ∫W dA over r²: π/2 − 2/π
 constexpr float kernel_energy = 0.541477F;  // ∫W² dA over r²
@@ -25,7 +26,7 @@ void OctaveSettings::describe(Fields& fields) {
 double Octave::wavelength() const { return 2 * overlap * size / std::sqrt(particles); }
 
 void OctaveSeries::describe(Fields& fields) {
-  fields.add("size", size, "The first octave's size. With 300 particles its waves are a sixth of this long.")
+  fields.add("size", size, "The first octave's size. With 300 particles its waves are 2/15 of this long.")
       .unit("m")
       .within(0.01, 1e5);
   fields.add("size_ratio", size_ratio, "Each octave's size over the next one's. A fraction hides repetition.")

@@ -52,7 +52,7 @@ void write_river_preview(Context& context, const Site& site, const river::Model&
   const Placement local = seen_ground(large, model.water.place);
   Placement world = local;
   for (int axis = 0; axis < 2; ++axis) world.origin[axis] += model.water.place.origin[axis];
-  const auto scale = static_cast<float>(std::sqrt(model.octaves[0].wave.size / 18));
+  const auto scale = static_cast<float>(std::sqrt(model.octaves[0].wave.wavelength() / 3));
   const preview::Land land(local, without_nodata(site.ground_on(world)), without_nodata(site.bed_on(world)), daylight,
                            scale);
   const Plane lace = preview::make_lace();

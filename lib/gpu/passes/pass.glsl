@@ -1,5 +1,6 @@
 // What every pass shares. An image is a buffer of floats: channel by channel, then row by row from the south.
 #extension GL_EXT_scalar_block_layout : require
+#define RIFFLE_GLSL
 #include "riffle_types.h"
 
 #define READS(slot, type, name) \

@@ -12,6 +12,8 @@ CONSTANTS {
   float wave_damping;
   float wave_stiffness;
   float steepest_slope;
+  float downwind_share;
+  float least_depth_share;
   float least_speed;
   float level_relaxation;
   int spring_count;

@@ -20,6 +20,14 @@ float drained(int cell, float seconds) {
 // Momentum that a discharge brings in, relative to the face's own. What flows out takes the face's velocity along.
 vec2 brought(vec2 inflow, vec2 velocity, vec2 own) { return max(inflow, 0.0) * (velocity - own); }
 
+// The same through the cell behind the face; the cell ahead is its mirror image. Where the flow speeds up, it pays
+// at least Bernoulli's price, and the velocity that it carries leans to the downwind face.
+vec2 from_behind(vec2 inflow, vec2 velocity, vec2 own, vec2 face_depth) {
+  vec2 gain = max(own - velocity, 0.0);
+  vec2 bernoulli = sign(gain) * face_depth * 0.5 * (velocity + own);
+  return brought(max(inflow, bernoulli), velocity, own) + downwind_share * abs(inflow) * gain;
+}
+
 float step_cell(int cell, float seconds) {
   float own_depth = drained(cell, seconds);
   vec2 next_depth = vec2(drained(cell + 1, seconds), drained(cell + stride, seconds));
@@ -29,11 +37,11 @@ float step_cell(int cell, float seconds) {
     own_depth = 0.0;
   } else if (own_depth + next_depth.x + next_depth.y > dry_depth) {
     vec2 u = VELOCITY(0, 0);
-    vec2 momentum = brought(0.5 * (DISCHARGE(-1, 0) + DISCHARGE(0, 0)), VELOCITY(-1, 0), u) +
-                    brought(-0.5 * (DISCHARGE(0, 0) + DISCHARGE(1, 0)), VELOCITY(1, 0), u) +
+    vec2 mean = 0.5 * max(own_depth + next_depth, dry_depth);
+    vec2 momentum = from_behind(0.5 * (DISCHARGE(-1, 0) + DISCHARGE(0, 0)), VELOCITY(-1, 0), u, mean) -
+                    from_behind(-0.5 * (DISCHARGE(0, 0) + DISCHARGE(1, 0)), -VELOCITY(1, 0), -u, mean) +
                     brought(0.5 * (CROSS_DISCHARGE(0, -1) + CROSS_DISCHARGE(1, -1)), VELOCITY(0, -1), u) +
                     brought(-0.5 * (CROSS_DISCHARGE(0, 0) + CROSS_DISCHARGE(1, 0)), VELOCITY(0, 1), u);
-    vec2 mean = 0.5 * max(own_depth + next_depth, dry_depth);
 
     vec2 next_bed = OWN(bed, bed, 1, 0);
     vec2 climb = next_bed - bed[cell];
@@ -49,6 +57,8 @@ float step_cell(int cell, float seconds) {
     u = clamp(u + seconds * (acceleration - drag * u) / (1.0 + 2.0 * seconds * drag), -fastest, fastest);
 
     vec2 over_sill = mix(next_depth + min(climb, 0.0), own_depth - max(climb, 0.0), greaterThan(u, vec2(0.0)));
+    over_sill =
+        min(over_sill, max(mean, least_depth_share * mix(next_depth, vec2(own_depth), greaterThan(u, vec2(0.0)))));
     for (int axis = 0; axis < 2; ++axis) {
       if (over_sill[axis] <= dry_depth || next_bed[axis] >= wall_bed) continue;
       velocity[axis] = u[axis];
