@@ -19,6 +19,13 @@ namespace riffle {
 /// Lanes in the widest vector that a kernel uses. Rows are padded to a multiple of it.
 inline constexpr int max_lanes = 16;
 
+/// Large blocks all start at the same place in a page, so a kernel's many arrays would fight over the same cache
+/// sets. Each grid starts this many bytes further in.
+inline std::size_t stagger() {
+  thread_local std::size_t count = 0;
+  return ++count * 5 % 64 * 64;
+}
+
 /// A 2-D array whose row 0 is the SOUTH edge; files flip it. It starts as zeros, and pages that are never written
 /// take no memory. Rows are aligned and padded for whole-vector access, and `halo` more rows and at least as many
 /// columns can be addressed on every side.
@@ -33,10 +40,10 @@ class Grid {
         height_(height),
         halo_(halo),
         stride_(round_up(width, max_lanes) + round_up(2 * halo, max_lanes)),
-        storage_(std::calloc(capacity() * sizeof(T) + alignment, 1)) {
+        storage_(std::calloc(capacity() * sizeof(T) + alignment + page_bytes, 1)) {
     if (!storage_) throw std::bad_alloc();
     const auto misalignment = reinterpret_cast<std::uintptr_t>(storage_.get()) % alignment;
-    first_ = reinterpret_cast<T*>(static_cast<char*>(storage_.get()) + (alignment - misalignment));
+    first_ = reinterpret_cast<T*>(static_cast<char*>(storage_.get()) + (alignment - misalignment) + stagger());
     origin_ = first_ + max_lanes + halo * stride_;
   }
 
@@ -66,7 +73,7 @@ class Grid {
   [[nodiscard]] Grid clone() const {
     if (empty()) return {};
     Grid copy(width_, height_, halo_);
-    constexpr std::size_t page = 4096 / sizeof(T);
+    constexpr std::size_t page = page_bytes / sizeof(T);
     static constexpr std::array<char, page * sizeof(T)> blank{};
     for (std::size_t at = 0; at < capacity(); at += page) {
       const std::size_t count = std::min(page, capacity() - at);
@@ -78,6 +85,7 @@ class Grid {
 
  private:
   static constexpr std::size_t alignment = 64;
+  static constexpr std::size_t page_bytes = 4096;
   struct Free {
     void operator()(void* memory) const { std::free(memory); }
   };

@@ -42,9 +42,10 @@ Outflow level(const Opening& opening, const Inside& inside, float& settled, floa
 Outflow normal_depth(const Opening& opening, const Inside& inside) {
   float depth = inside.depth + opening.depth;
   if (inside.depth <= scheme::dry_depth || depth <= scheme::dry_depth) return {};
-  // Over a bump the water is faster and its surface lower. The river beyond has that head back.
+  // Over a bump the water is faster and its surface lower. The river beyond has that head back. A dip
+  // recovers only a little of it.
   const float velocity_head = std::min(square(inside.approach) / gravity, std::min(inside.depth, depth)) / 2;
-  depth += velocity_head * (1 - std::min(square(inside.depth / depth), 2.0F));
+  depth += velocity_head * (1 - std::min(square(inside.depth / depth), 1.3F));
   const float drive = opening.value * depth * std::cbrt(depth) / square(std::max(inside.roughness, 1e-4F));
   const float sideways = 0.5F * square(inside.sideways);
   const float discharge = depth * drive / std::sqrt(sideways + std::sqrt(square(sideways) + square(drive)) + 1e-20F);

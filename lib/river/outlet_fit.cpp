@@ -11,6 +11,9 @@
 namespace riffle::river {
 namespace {
 
+/// Fewer lines than these are a bump, and no measure of a valley.
+constexpr int least_lines = 16;
+
 struct Valley {
   std::span<const Cell> edge;
   Cell lowest;
@@ -63,7 +66,8 @@ std::vector<float> floor_profile(const Problem& problem, Side side, Cell start, 
     for (const Side direction : sides) {
       const Cell next = cell + outward(direction);
       // Past the place where the valley leaves the map again, the flood would only climb its sides.
-      if (!problem.bed.contains(next.x, next.y) && bed < problem.bed_at(start) - depth / 2) return profile;
+      const bool has_left = !problem.bed.contains(next.x, next.y) && bed < profile[profile.size() / 2] - depth / 2;
+      if (has_left && profile.size() >= least_lines) return profile;
       if (!is_wall(problem.bed_at(next)) && seen.insert(key(next)).second) shore.push(problem.bed_at(next), next);
     }
   }
@@ -91,7 +95,6 @@ float robust_rise(std::span<const float> profile) {
 /// clear stretch that agrees says how steeply. The result is per line, positive where it falls outward.
 float fall_per_line(std::span<const float> profile, int river_cells, float depth) {
   // Past a ridge, or past the bottom of a basin, the ground says nothing about this edge.
-  constexpr std::ptrdiff_t least_lines = 16;
   const auto crest = std::ranges::max_element(profile);
   if (crest - profile.begin() >= least_lines && *crest > profile.front() + 2 * depth)
     profile = {profile.begin(), crest + 1};

@@ -26,166 +26,228 @@ namespace {
 
 using namespace river;
 
-/// The arrays that a face reads, named for a face whose normal is the axis `along`.
+/// The arrays of one direction's faces, named for a face whose normal is `along`.
 struct Axis {
   const float* velocity;
   const float* discharge;
   const float* cross_velocity;
   const float* cross_discharge;
+  float* new_velocity;
+  float* new_discharge;
   std::ptrdiff_t along;
   std::ptrdiff_t across;
 };
 
-struct Column {
-  Floats bed;
-  Floats depth;     // after continuity
-  Floats pressure;  // that depth, with damping
-  Floats roughness;
+/// A step is a long chain of dependent operations. Each link is a short loop over a batch of vectors, so that the
+/// processor works on several vectors at once.
+class Batch {
+ public:
+  explicit Batch(const Step& step)
+      : step_(step),
+        stride_(step.problem->bed.stride()),
+        bed_(step.problem->bed.row(0)),
+        depth_(step.before->flow.depth.row(0)),
+        east_(step.before->flow.east.row(0)),
+        north_(step.before->flow.north.row(0)) {}
+
+  HWY_INLINE void add(int x, int y) {
+    cells_[count_] = {x, y};
+    at_[count_] = y * stride_ + x;
+    if (++count_ == capacity) flush();
+  }
+
+  void flush() {
+    const float* u = step_.before->east_velocity.row(0);
+    const float* v = step_.before->north_velocity.row(0);
+    State& after = *step_.after;
+    drain();
+    for (const Axis& axis :
+         {Axis{u, east_, v, north_, after.east_velocity.row(0), after.flow.east.row(0), 1, stride_},
+          Axis{v, north_, u, east_, after.north_velocity.row(0), after.flow.north.row(0), stride_, 1}}) {
+      const Scratch& next_depth = axis.along == 1 ? east_depth_ : north_depth_;
+      resist(axis, next_depth);
+      accelerate(axis, next_depth);
+      carry(axis, next_depth);
+    }
+    if (step_.mean != nullptr) average();
+    finish();
+    count_ = 0;
+  }
+
+  [[nodiscard]] float signal_speed() const { return 0.5F * largest(fastest_); }
+
+ private:
+  static constexpr int capacity = 16;
+  using Scratch = Floats[capacity];
+
+  /// Continuity, for each cell and its east and north neighbours.
+  HWY_INLINE void drain() {
+    const Floats step_over_cell = splat(step_.step_over_cell);
+    const auto drained = [&](std::ptrdiff_t at) {
+      const Floats outflow =
+          (load(east_ + at) - load(east_ + at - 1)) + (load(north_ + at) - load(north_ + at - stride_));
+      return hn::Max(hn::NegMulAdd(step_over_cell, outflow, load(depth_ + at)), zeros());
+    };
+    for (int item = 0; item < count_; ++item) {
+      own_depth_[item] = drained(at_[item]);
+      east_depth_[item] = drained(at_[item] + 1);
+      north_depth_[item] = drained(at_[item] + stride_);
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Floats twice_depth(int item, const Scratch& next_depth) const {
+    return hn::Max(own_depth_[item] + next_depth[item], splat(scheme::dry_depth));
+  }
+
+  HWY_INLINE void resist(const Axis& axis, const Scratch& next_depth) {
+    for (int item = 0; item < count_; ++item)
+      friction_[item] = inverse_cube_root(twice_depth(item, next_depth) * splat(0.5F));
+    // The quarter averages two roughnesses.
+    const Floats scale = splat(step_.step_over_cell * step_.problem->cell_size() * gravity / 4);
+    for (int item = 0; item < count_; ++item) {
+      const float* roughness = step_.problem->roughness.row(0) + at_[item];
+      const float* sideways = axis.cross_velocity + at_[item];
+      const Floats u = load(axis.velocity + at_[item]);
+      const Floats v = splat(0.25F) * ((load(sideways) + load(sideways + axis.along)) +
+                                       (load(sideways - axis.across) + load(sideways - axis.across + axis.along)));
+      const Floats resistance = (load(roughness) + load(roughness + axis.along)) * (friction_[item] * friction_[item]);
+      friction_[item] = (scale * (resistance * resistance)) * hn::Sqrt(hn::MulAdd(u, u, v * v));
+    }
+  }
+
+  /// Twice the momentum that leaves a face's control volume, relative to the face's own velocity.
+  static HWY_INLINE Floats advection(const Axis& axis, std::ptrdiff_t at, Floats twice_depth) {
+    const float* velocity = axis.velocity + at;
+    const Floats u = load(velocity);
+    const Floats behind = load(axis.discharge + at) + load(axis.discharge + at - axis.along);
+    const Floats ahead = load(axis.discharge + at) + load(axis.discharge + at + axis.along);
+    const Floats gain_behind = u - load(velocity - axis.along);
+    const Floats gain_ahead = load(velocity + axis.along) - u;
+    const Floats squeezed_behind =
+        hn::IfThenElseZero(gain_behind > zeros(), hn::NegMulAdd(splat(0.5F), gain_behind, u) * twice_depth);
+    const Floats squeezed_ahead =
+        hn::IfThenElseZero(gain_ahead > zeros(), hn::MulAdd(splat(0.5F), gain_ahead, u) * twice_depth);
+    const Floats lean =
+        hn::MulSub(hn::Abs(ahead), hn::Max(gain_ahead, zeros()), hn::Abs(behind) * hn::Max(gain_behind, zeros()));
+    const float* cross = axis.cross_discharge + at;
+    const Floats from_right = hn::Max(load(cross - axis.across) + load(cross - axis.across + axis.along), zeros());
+    const Floats from_left = hn::Min(load(cross) + load(cross + axis.along), zeros());
+    Floats sum =
+        hn::MulAdd(from_right, u - load(velocity - axis.across), from_left * (load(velocity + axis.across) - u));
+    sum = hn::MulAdd(lean, splat(scheme::downwind_share), sum);
+    sum = hn::MulAdd(hn::Max(hn::Max(behind, zeros()), squeezed_behind), gain_behind, sum);
+    return hn::MulAdd(hn::Min(hn::Min(ahead, zeros()), squeezed_ahead), gain_ahead, sum);
+  }
+
+  HWY_INLINE void accelerate(const Axis& axis, const Scratch& next_depth) {
+    for (int item = 0; item < count_; ++item)
+      velocity_[item] = advection(axis, at_[item], twice_depth(item, next_depth));
+    const Floats step_over_cell = splat(step_.step_over_cell);
+    const Floats steepest_drop = splat(scheme::steepest_slope * step_.problem->cell_size());
+    for (int item = 0; item < count_; ++item) {
+      const std::ptrdiff_t at = at_[item];
+      const Floats depths = twice_depth(item, next_depth);
+      const Floats deepening = next_depth[item] - own_depth_[item];
+      const Floats damped = hn::MulAdd(deepening - (load(depth_ + at + axis.along) - load(depth_ + at)),
+                                       splat(scheme::wave_damping), deepening);
+      const Floats steepest = steepest_drop + depths;
+      const Floats rise =
+          hn::Min(hn::Max((load(bed_ + at + axis.along) - load(bed_ + at)) + damped, hn::Neg(steepest)), steepest);
+      const Floats u = load(axis.velocity + at);
+      const Floats k = friction_[item];
+      const Floats pushed = hn::NegMulAdd(step_over_cell * splat(gravity), rise, hn::MulAdd(k, u, u));
+      velocity_[item] =
+          hn::NegMulAdd(step_over_cell, velocity_[item], pushed * depths) / hn::MulAdd(k + k, depths, depths);
+    }
+  }
+
+  HWY_INLINE void carry(const Axis& axis, const Scratch& next_depth) {
+    const float top_speed = 1 / step_.step_over_cell;
+    for (int item = 0; item < count_; ++item) {
+      const std::ptrdiff_t at = at_[item];
+      const Floats bed = load(bed_ + at);
+      const Floats next_bed = load(bed_ + at + axis.along);
+      const Floats velocity = clamp(velocity_[item], -top_speed, top_speed);
+      const Truths is_forward = velocity_[item] > zeros();
+      const Floats upwind = hn::IfThenElse(is_forward, own_depth_[item], next_depth[item]);
+      const Floats sill = hn::Max(bed, next_bed);
+      const Floats carried = hn::Min(
+          upwind - (sill - hn::IfThenElse(is_forward, bed, next_bed)),
+          hn::Max((own_depth_[item] + next_depth[item]) * splat(0.5F), upwind * splat(scheme::least_depth_share)));
+      // The lower bound on speed keeps dying currents from becoming denormal numbers, which are slow.
+      const Truths flowing = hn::And(hn::And(carried > splat(scheme::dry_depth), hn::Abs(velocity) > splat(1e-12F)),
+                                     sill < splat(wall_bed));
+      store(hn::IfThenElseZero(flowing, velocity), axis.new_velocity + at);
+      store(hn::IfThenElseZero(flowing, velocity * carried), axis.new_discharge + at);
+    }
+  }
+
+  HWY_INLINE void average() const {
+    const Floats weight = splat(step_.mean_weight);
+    for (Plane Flow::*const part : {&Flow::depth, &Flow::east, &Flow::north}) {
+      float* mean = (step_.mean->*part).row(0);
+      const float* now = (step_.before->flow.*part).row(0);
+      for (int item = 0; item < count_; ++item)
+        store(blend(load(mean + at_[item]), load(now + at_[item]), weight), mean + at_[item]);
+    }
+  }
+
+  /// Stores the depth, and keeps awake each chunk in which there is, or just was, water to move, and any beside it.
+  HWY_INLINE void finish() {
+    const int last_chunk = (step_.problem->place.width - 1) / chunk_width;
+    for (int item = 0; item < count_; ++item) {
+      const std::ptrdiff_t at = at_[item];
+      const Floats depth = hn::IfThenElseZero(load(bed_ + at) < splat(wall_bed), own_depth_[item]);
+      store(depth, step_.after->flow.depth.row(0) + at);
+      const Floats drift = hn::Abs(load(step_.after->east_velocity.row(0) + at)) +
+                           hn::Abs(load(step_.after->north_velocity.row(0) + at));
+      fastest_ = hn::Max(fastest_, drift + hn::Sqrt(hn::MulAdd(drift, drift, depth * splat(scheme::wave_stiffness))));
+      const Floats was_moving =
+          hn::Abs(load(east_ + at)) + hn::Abs(load(north_ + at)) + hn::Abs(depth - load(depth_ + at));
+      std::array<std::uint8_t, 8> bytes{};
+      hn::StoreMaskBits(FloatTag(), hn::Or(depth > splat(scheme::dry_depth), drift + was_moving > zeros()),
+                        bytes.data());
+      const unsigned moving = bytes[0] | (unsigned{bytes[1]} << 8U);
+      const auto [x, y] = cells_[item];
+      ChunkWord* live = step_.live_after->row(y);
+      mark_chunk(live, x / chunk_width, moving != 0);
+      mark_chunk(live, std::max(x - 1, 0) / chunk_width, moving % 2 != 0);
+      mark_chunk(live, std::min((x + lanes) / chunk_width, last_chunk), (moving >> (lanes - 1)) != 0);
+    }
+  }
+
+  Scratch own_depth_;
+  Scratch east_depth_;
+  Scratch north_depth_;
+  Scratch friction_;
+  Scratch velocity_;
+  Floats fastest_ = zeros();
+  const Step& step_;
+  const std::ptrdiff_t stride_;
+  const float* const bed_;
+  const float* const depth_;
+  const float* const east_;
+  const float* const north_;
+  std::array<Cell, capacity> cells_;
+  std::array<std::ptrdiff_t, capacity> at_;
+  int count_ = 0;
 };
-
-struct Face {
-  Floats velocity;
-  Floats discharge;
-};
-
-struct Constants {
-  Floats step_over_cell;
-  Floats friction;  // Δt·g/4; the quarter averages two roughnesses
-  Floats steepest_drop;
-  Floats top_speed;
-};
-
-HWY_INLINE Face step_face(const Axis& axis, std::ptrdiff_t at, const Column& here, const Column& next,
-                          const Constants& constants) {
-  const Floats u = load(axis.velocity + at);
-  const Floats q = load(axis.discharge + at);
-
-  // Twice the discharge into the face's control volume through each of its four sides.
-  const Floats behind = q + load(axis.discharge + at - axis.along);
-  const Floats ahead = q + load(axis.discharge + at + axis.along);
-  const float* cross = axis.cross_discharge + at;
-  const Floats from_right = hn::Max(load(cross - axis.across) + load(cross - axis.across + axis.along), zeros());
-  const Floats from_left = hn::Min(load(cross) + load(cross + axis.along), zeros());
-  const Floats gain_behind = u - load(axis.velocity + at - axis.along);
-  const Floats gain_ahead = load(axis.velocity + at + axis.along) - u;
-  const Floats twice_depth = hn::Max(here.depth + next.depth, splat(scheme::dry_depth));
-  const Floats squeezed_behind =
-      hn::IfThenElseZero(gain_behind > zeros(), hn::NegMulAdd(splat(0.5F), gain_behind, u) * twice_depth);
-  const Floats squeezed_ahead =
-      hn::IfThenElseZero(gain_ahead > zeros(), hn::MulAdd(splat(0.5F), gain_ahead, u) * twice_depth);
-  const Floats lean =
-      hn::MulSub(hn::Abs(ahead), hn::Max(gain_ahead, zeros()), hn::Abs(behind) * hn::Max(gain_behind, zeros()));
-  Floats advection =
-      hn::MulAdd(hn::Max(hn::Max(behind, squeezed_behind), zeros()), gain_behind, lean * splat(scheme::downwind_share));
-  advection = hn::MulAdd(hn::Min(hn::Min(ahead, squeezed_ahead), zeros()), gain_ahead, advection);
-  advection = hn::MulAdd(from_right, u - load(axis.velocity + at - axis.across), advection);
-  advection = hn::MulAdd(from_left, load(axis.velocity + at + axis.across) - u, advection);
-
-  const Floats bed_step = next.bed - here.bed;
-  const Floats steepest = constants.steepest_drop + twice_depth;
-  const Floats rise = hn::Min(hn::Max(bed_step + (next.pressure - here.pressure), hn::Neg(steepest)), steepest);
-
-  const float* sideways = axis.cross_velocity + at;
-  const Floats v = splat(0.25F) * ((load(sideways) + load(sideways + axis.along)) +
-                                   (load(sideways - axis.across) + load(sideways - axis.across + axis.along)));
-  const Floats root = inverse_cube_root(twice_depth * splat(0.5F));
-  const Floats resistance = (here.roughness + next.roughness) * (root * root);
-  const Floats k = (constants.friction * hn::Sqrt(hn::MulAdd(u, u, v * v))) * (resistance * resistance);
-
-  const Floats pushed = hn::NegMulAdd(constants.step_over_cell * splat(gravity), rise, hn::MulAdd(k, u, u));
-  Floats velocity = hn::NegMulAdd(constants.step_over_cell, advection, pushed * twice_depth) /
-                    hn::MulAdd(k + k, twice_depth, twice_depth);
-  velocity = hn::Min(hn::Max(velocity, hn::Neg(constants.top_speed)), constants.top_speed);
-
-  const Truths is_forward = velocity > zeros();
-  const Floats upwind = hn::IfThenElse(is_forward, here.depth, next.depth);
-  const Floats over_sill = hn::Min(upwind - hn::Max(hn::IfThenElse(is_forward, bed_step, hn::Neg(bed_step)), zeros()),
-                                   hn::Max(twice_depth * splat(0.5F), upwind * splat(scheme::least_depth_share)));
-  // The lower bound on speed keeps dying currents from becoming denormal numbers, which are slow.
-  const Truths flowing = hn::And(hn::And(over_sill > splat(scheme::dry_depth), hn::Abs(velocity) > splat(1e-12F)),
-                                 hn::Max(here.bed, next.bed) < splat(wall_bed));
-  velocity = hn::IfThenElseZero(flowing, velocity);
-  return {velocity, hn::IfThenElseZero(flowing, velocity * over_sill)};
-}
-
-HWY_INLINE void follow(float* mean, Floats value, Floats weight) { store(blend(load(mean), value, weight), mean); }
 
 float step_rows_kernel(const Step& step, int first, int last) {
-  const Problem& problem = *step.problem;
-  const std::ptrdiff_t stride = problem.bed.stride();
-  const float* bed = problem.bed.row(0);
-  const float* roughness = problem.roughness.row(0);
-  const float* depth = step.before->flow.depth.row(0);
-  const float* east = step.before->flow.east.row(0);
-  const float* north = step.before->flow.north.row(0);
-  const float* u = step.before->east_velocity.row(0);
-  const float* v = step.before->north_velocity.row(0);
-  float* new_depth = step.after->flow.depth.row(0);
-  float* new_east = step.after->flow.east.row(0);
-  float* new_north = step.after->flow.north.row(0);
-  float* new_u = step.after->east_velocity.row(0);
-  float* new_v = step.after->north_velocity.row(0);
-  const Axis eastward{u, east, v, north, 1, stride};
-  const Axis northward{v, north, u, east, stride, 1};
-  const Constants constants{splat(step.step_over_cell), splat(step.step_over_cell * problem.cell_size() * gravity / 4),
-                            splat(scheme::steepest_slope * problem.cell_size()), splat(1 / step.step_over_cell)};
-
-  const auto column = [&](std::ptrdiff_t at) {
-    const Floats before = load(depth + at);
-    const Floats outflow = (load(east + at) - load(east + at - 1)) + (load(north + at) - load(north + at - stride));
-    const Floats after = hn::Max(hn::NegMulAdd(constants.step_over_cell, outflow, before), zeros());
-    return Column{load(bed + at), after, hn::MulAdd(after - before, splat(scheme::wave_damping), after),
-                  load(roughness + at)};
-  };
-
-  Floats fastest = zeros();
-  const Floats lane = counting_from(0);
-  // Steps one vector of cells, and returns the lanes in which there is, or just was, water to move.
-  const auto step_vector = [&](std::ptrdiff_t at) {
-    const Column here = column(at);
-    const Face to_east = step_face(eastward, at, here, column(at + 1), constants);
-    const Face to_north = step_face(northward, at, here, column(at + stride), constants);
-    const Floats h = hn::IfThenElseZero(here.bed < splat(wall_bed), here.depth);
-    store(h, new_depth + at);
-    store(to_east.velocity, new_u + at);
-    store(to_east.discharge, new_east + at);
-    store(to_north.velocity, new_v + at);
-    store(to_north.discharge, new_north + at);
-    if (step.mean != nullptr) {
-      const Floats weight = splat(step.mean_weight);
-      follow(step.mean->depth.row(0) + at, load(depth + at), weight);
-      follow(step.mean->east.row(0) + at, load(east + at), weight);
-      follow(step.mean->north.row(0) + at, load(north + at), weight);
-    }
-    const Floats drift = hn::Abs(to_east.velocity) + hn::Abs(to_north.velocity);
-    fastest = hn::Max(fastest, drift + hn::Sqrt(hn::MulAdd(drift, drift, h * splat(scheme::wave_stiffness))));
-    const Floats was_moving = hn::Abs(load(east + at)) + hn::Abs(load(north + at)) + hn::Abs(h - load(depth + at));
-    return hn::Or(h > splat(scheme::dry_depth), drift + was_moving > zeros());
-  };
-
-  const int chunks = divide_up(problem.place.width, chunk_width);
-  const int words = step.live_before->width();
+  Batch batch(step);
+  const Grid<ChunkWord>& live = *step.live_before;
   for (int y = first; y < last; ++y) {
-    ChunkWord* live = step.live_after->row(y);
-    std::fill_n(live, words, 0);
-    for (int word = 0; word < words; ++word) {
-      ChunkWord wanted =
-          (*step.live_before)(word, y - 1) | (*step.live_before)(word, y) | (*step.live_before)(word, y + 1);
-      for (; wanted != 0; wanted &= wanted - 1) {
-        const int chunk = word * chunks_per_word + std::countr_zero(wanted);
-        for (int offset = 0; offset < chunk_width; offset += lanes) {
-          const Truths moving = step_vector(y * stride + std::ptrdiff_t{chunk} * chunk_width + offset);
-          if (!any(moving)) continue;
-          mark_chunk(live, chunk);
-          if (offset == 0 && chunk > 0 && any(hn::And(moving, lane == zeros()))) mark_chunk(live, chunk - 1);
-          if (offset + lanes == chunk_width && chunk + 1 < chunks && any(hn::And(moving, lane == splat(lanes - 1)))) {
-            mark_chunk(live, chunk + 1);
-          }
-        }
+    for (int word = 0; word < live.width(); ++word) (*step.live_after)(word, y) = 0;
+    for (int word = 0; word < live.width(); ++word) {
+      for (ChunkWord wanted = live(word, y - 1) | live(word, y) | live(word, y + 1); wanted != 0;
+           wanted &= wanted - 1) {
+        const int x = (word * chunks_per_word + std::countr_zero(wanted)) * chunk_width;
+        for (int offset = 0; offset < chunk_width; offset += lanes) batch.add(x + offset, y);
       }
     }
   }
-  return 0.5F * largest(fastest);
+  batch.flush();
+  return batch.signal_speed();
 }
 
 }  // namespace

@@ -14,8 +14,8 @@ inline constexpr int chunk_width = max_lanes;
 using ChunkWord = std::uint64_t;
 inline constexpr int chunks_per_word = 64;
 
-inline void mark_chunk(ChunkWord* row, int chunk) {
-  row[chunk / chunks_per_word] |= ChunkWord{1} << static_cast<unsigned>(chunk % chunks_per_word);
+inline void mark_chunk(ChunkWord* row, unsigned chunk, bool is_live = true) {
+  row[chunk / chunks_per_word] |= static_cast<ChunkWord>(is_live) << (chunk % chunks_per_word);
 }
 
 struct Step {

@@ -80,9 +80,10 @@ class CpuStepper final : public Stepper {
   void clear(Flow& mean) const {
     parallel_for(problem_.place.height + 1, [&](int row) {
       for (Plane* plane : {&mean.depth, &mean.east, &mean.north}) {
-        for (float& value : std::span(plane->row(row - 1) - 1, problem_.place.width + 1)) {
-          if (value != 0) value = 0;
-        }
+        const std::span line(plane->row(row - 1) - 1, problem_.place.width + 1);
+        const auto is_set = [](float value) { return std::bit_cast<std::uint32_t>(value) != 0; };
+        const auto first = std::ranges::find_if(line, is_set);
+        if (first != line.end()) std::fill(first, std::find_if(line.rbegin(), line.rend(), is_set).base(), 0.0F);
       }
     });
   }

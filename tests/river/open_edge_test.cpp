@@ -31,9 +31,8 @@ TEST_CASE("a uniform channel keeps Manning's depth within 3% up to an open edge,
 }
 
 TEST_CASE("a bump or a dip in the last cells does not change the depth upstream") {
-  for (const double bump : {0.3, 0.05, -0.3}) {
-    // A longer bump has enough friction of its own to raise the water, as it should.
-    for (const double cells : {1, 3}) {
+  for (const double bump : {0.2, 0.05, -0.3}) {
+    for (const double cells : {1, 4}) {
       CAPTURE(bump);
       CAPTURE(cells);
       const Workspace here;
@@ -46,6 +45,17 @@ TEST_CASE("a bump or a dip in the last cells does not change the depth upstream"
         REQUIRE(depth[0](x, 5) == doctest::Approx(normal_depth(1.4, 0.002)).epsilon(0.03).scale(0));
     }
   }
+}
+
+TEST_CASE("a sill too high for the river's energy acts as a weir, and sends no water out by the sides") {
+  const Workspace here;
+  here.write("terrain.asc",
+             ascii_grid(200, 10, 1, [](double x, double /*y*/) { return 10 - 0.002 * x + (x > 194 ? 0.5 : 0); }));
+  here.bake(river(R"("edges": {"west": {"discharge": 14}})"));
+  CHECK(here.number("/report/edges/east") == doctest::Approx(14).epsilon(0.005));
+  const double depth = here.image("depth")[0](190, 5);
+  CHECK(depth + square(1.4 / depth) / (2 * 9.81) ==
+        doctest::Approx(0.5 + 1.5 * std::cbrt(square(1.4) / 9.81)).epsilon(0.03));
 }
 
 TEST_CASE("a spring near the upstream end leaves by the downstream edge, whichever way the river runs") {

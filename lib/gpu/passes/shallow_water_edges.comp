@@ -53,7 +53,7 @@ vec2 crossing(inout Opening opening, int cell, float approach, float sideways) {
   if (opening.type != normal_depth) return free_fall;
   float trend_depth = inside + opening.depth;
   if (trend_depth <= dry_depth) return vec2(0.0);
-  float regained = max(1.0 - inside * inside / (trend_depth * trend_depth), -1.0);
+  float regained = max(1.0 - inside * inside / (trend_depth * trend_depth), -0.3);
   trend_depth += regained * 0.5 * min(approach * approach / RIFFLE_GRAVITY, min(inside, trend_depth));
   float n = max(roughness[cell], 1e-4);
   float drive = opening.value * pow(trend_depth, 4.0 / 3.0) / (n * n);
