@@ -3,6 +3,7 @@
 
 #include "bake/job.hpp"
 #include "bake/river/job.hpp"
+#include "bake/waves/job.hpp"
 #include "core/fail.hpp"
 #include "recipe/reader.hpp"
 #include "recipe/schema.hpp"
@@ -20,7 +21,7 @@ Json schema_of(std::string_view kind) {
 }  // namespace
 
 std::span<const Kind> kinds() {
-  static const std::array all{river_kind()};
+  static const std::array all{river_kind(), waves_kind()};
   return all;
 }
 

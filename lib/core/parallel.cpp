@@ -8,6 +8,7 @@
 namespace riffle {
 
 void parallel_for(int count, const std::function<void(int)>& body) {
+  if (count == 1) return body(0);
   // Isolated, so that a thread waiting here does not take up a whole frame of an enclosing pipeline.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, body); });
 }

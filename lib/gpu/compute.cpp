@@ -30,7 +30,7 @@ void Compute::compare(const Stage& stage, const Image& from_cpu, const Image& fr
 }
 
 void Compute::without_comparing(const std::function<void()>& work) {
-  const Mode mode = std::exchange(mode_, Mode::cpu);
+  const Mode mode = std::exchange(mode_, mode_ == Mode::compare ? Mode::cpu : mode_);
   work();
   mode_ = mode;
 }

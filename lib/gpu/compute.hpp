@@ -42,7 +42,7 @@ class Compute {
 
   [[nodiscard]] const std::vector<Comparison>& comparisons() const { return comparisons_; }
 
-  /// Runs `work` on the CPU alone, to reach a later frame quickly.
+  /// When comparing, runs `work` on the CPU alone, to reach a later frame quickly.
   void without_comparing(const std::function<void()>& work);
 
   /// Called with each pair of results before they are compared.

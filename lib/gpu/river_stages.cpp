@@ -7,12 +7,8 @@ namespace {
 
 constexpr Stage foam_stage{"foam", "1", 1e-3, "rounding in a streamline's path grows as it passes eddies and rocks",
                            1e-3};
-constexpr Stage particle_stage{
-    "particles", "m", 2e-4,
-    "a particle that travels several tiles is placed to 1e-6 of one, a fifteenth of which is its radius"};
 constexpr Stage advection_stage{"advection", "m", 1e-3,
                                 "a position hundreds of tiles from the origin rounds by 1e-4 of a tile"};
-constexpr Stage derivative_stage{"normal_and_strain", "1", 2e-5, "rounding in differences of neighbouring texels"};
 
 }  // namespace
 
@@ -38,28 +34,6 @@ Plane carry_foam(Compute& compute, const river::FoamTransport& transport) {
       foam_stage, [&] { return image_of(river::carry_foam(transport)); }, on_gpu)[0]);
 }
 
-Image splat_particles(Compute& compute, std::span<const waves::ParticleTile> tiles, int resolution, float phase) {
-  const auto on_cpu = [&] {
-    Image sum = make_image(resolution, resolution, 3);
-    for (const waves::ParticleTile& tile : tiles) tile.add_to(sum, phase);
-    return sum;
-  };
-  const auto on_gpu = [&](Device& device) {
-    const Buffer sum = device.allocate_image(resolution, resolution, 3);
-    for (const waves::ParticleTile& tile : tiles) {
-      const struct {
-        int side, count;
-        float phase, sharpness;
-        waves::ParticleTile::Levelling levelling;
-      } constants{resolution, static_cast<int>(tile.particles().size()), phase, tile.sharpness(),
-                  tile.levelling(phase)};
-      device.run("particles", {device.upload(tile.particles()), sum}, constants, {resolution, resolution});
-    }
-    return device.download_image(sum, resolution, resolution, 3);
-  };
-  return compute.run(particle_stage, on_cpu, on_gpu);
-}
-
 const Buffer& RiverSurface::on_device(std::span<const Plane> map) {
   for (const auto& [plane, buffer] : uploaded_) {
     if (plane == map.data()) return buffer;
@@ -74,7 +48,7 @@ Image RiverSurface::displace(const std::vector<Image>& tiles, int frame) {
   for (std::size_t index = 0; index < tiles.size(); ++index) {
     const river::RiverOctave& octave = model_.octaves[index];
     layers.push_back(
-        octave.layer(tiles[index], model_.amplitude[index], octave.band_limit(cell_size), model_.loop, frame));
+        octave.layer(tiles[index], model_.amplitude[index], octave.wave.band_limit(cell_size), model_.loop, frame));
   }
   const auto on_gpu = [&](Device& device) {
     const Buffer sum = device.allocate_image(place.width, place.height, 3);
@@ -104,30 +78,6 @@ Image RiverSurface::displace(const std::vector<Image>& tiles, int frame) {
         return advect({nullptr, cell_size, &model_.water.flow, &model_.modulation}, layers);
       },
       on_gpu);
-}
-
-waves::Derivatives RiverSurface::differentiate(const Image& displacement) {
-  const Placement& place = model_.water.place;
-  const struct {
-    int width, height;
-    float cell_size;
-  } constants{place.width, place.height, static_cast<float>(place.cell_size)};
-  const auto on_cpu = [&] {
-    waves::Derivatives slopes =
-        waves::differentiate(displacement, &model_.water.height, constants.cell_size, Border::clamp);
-    slopes.normal.push_back(std::move(slopes.strain));
-    return std::move(slopes.normal);
-  };
-  const auto on_gpu = [&](Device& device) {
-    const Buffer result = device.allocate_image(place.width, place.height, 4);
-    device.run("derivatives", {device.upload_image(displacement), on_device({&model_.water.height, 1}), result},
-               constants, {place.width, place.height});
-    return device.download_image(result, place.width, place.height, 4);
-  };
-  Image both = compute_.run(derivative_stage, on_cpu, on_gpu);
-  Plane strain = std::move(both.back());
-  both.pop_back();
-  return {std::move(both), std::move(strain)};
 }
 
 }  // namespace riffle::gpu

@@ -3,23 +3,18 @@
 #include "gpu/compute.hpp"
 #include "river/foam.hpp"
 #include "river/model.hpp"
-#include "waves/derivatives.hpp"
 
 // A river's stages after the solve, each on the chosen back end.
 namespace riffle::gpu {
 
 Plane carry_foam(Compute& compute, const river::FoamTransport& transport);
 
-/// The sum of `tiles` at `phase` of their loop.
-Image splat_particles(Compute& compute, std::span<const waves::ParticleTile> tiles, int resolution, float phase);
-
-/// Advects a river's octaves and differentiates the result. Its maps go to the device once.
+/// Advects a river's octaves. Its maps go to the device once.
 class RiverSurface {
  public:
   RiverSurface(Compute& compute, const river::Model& model) : compute_(compute), model_(model) {}
 
   Image displace(const std::vector<Image>& tiles, int frame);
-  waves::Derivatives differentiate(const Image& displacement);
 
  private:
   const Buffer& on_device(std::span<const Plane> map);

@@ -64,8 +64,8 @@ void RiverScene::sample_point(const Land& land, int column, int row) {
   const std::size_t count = model_.octaves.size();
   for (std::size_t index = 0; index <= count; ++index) {
     const std::size_t octave = std::min(index, count - 1);
-    weights_[index](column, row) =
-        here(model_.amplitude[octave]) * model_.octaves[octave].band_limit(index < count ? blur : blur * detail_ratio);
+    weights_[index](column, row) = here(model_.amplitude[octave]) *
+                                   model_.octaves[octave].wave.band_limit(index < count ? blur : blur * detail_ratio);
   }
   weights_[count + 1](column, row) = 1;
 }

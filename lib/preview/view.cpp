@@ -15,9 +15,9 @@ View::View(const Camera& camera, int width, int height)
   const float eye_height = camera.eye.z - camera.floor;
   const float farthest = focal_length_ * eye_height / std::max(horizon_ - 1.15F * static_cast<float>(height), 0.4F);
   const bool sees_horizon = horizon_ < 1.15F * static_cast<float>(height);
-  for (float distance = focal_length_ * eye_height / (1.25F * horizon_); distance < farthest;) {
+  for (float distance = focal_length_ * eye_height / (1.2F * horizon_); distance < farthest;) {
     distances_.push_back(distance);
-    distance += distance * std::min(distance / eye_height, sees_horizon ? 12.0F : 3.0F) / focal_length_;
+    distance += distance * std::min(distance / eye_height, sees_horizon ? 30.0F : 3.0F) / focal_length_;
   }
 }
 

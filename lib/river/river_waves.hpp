@@ -31,11 +31,6 @@ struct RiverOctave {
   double scroll;
   int cycles;  // of its two phases in one loop
 
-  /// Its share of the precomposed displacement: 1 with four cells to a wave, and 0 with two.
-  [[nodiscard]] float band_limit(double cell_size) const {
-    return smoothstep(2, 4, static_cast<float>(wave.wavelength() / cell_size));
-  }
-
   /// At a frame of `loop`, with `image` as its tile.
   [[nodiscard]] waves::AdvectedLayer layer(const Image& image, const Plane& weight, float gain, const Loop& loop,
                                            int frame) const;

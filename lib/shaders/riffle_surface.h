@@ -1,4 +1,4 @@
-// The shape of a displaced surface: its CDLOD vertices, its normal and its strain.
+// The shape of a displaced surface: its CDLOD vertices, its normal, its strain and its refraction.
 #ifndef RIFFLE_SURFACE_H
 #define RIFFLE_SURFACE_H
 #include "riffle_types.h"
@@ -20,6 +20,12 @@ float2 riffle_morph_vertex(int2 index, float2 corner, float size, float amount) 
 float4 riffle_normal_and_strain(float3 per_east, float3 per_north) {
   float3 area = cross(float3(1.0, 0.0, 0.0) + per_east, float3(0.0, 1.0, 0.0) + per_north);
   return float4(area * rsqrt(dot(area, area) + 1e-20), 1.0 - area.z);
+}
+
+// How far east and north a ray from straight above lands from the plumb line, `depth` metres under the surface.
+float2 riffle_refraction(float3 normal, float depth) {
+  float3 ray = refract(float3(0.0, 0.0, -1.0), float3(normal.xy, max(normal.z, 0.0)), 1.0 / 1.333);
+  return ray.xy * (depth / -ray.z);
 }
 
 #endif

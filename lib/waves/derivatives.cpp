@@ -12,52 +12,68 @@ HWY_BEFORE_NAMESPACE();
 namespace riffle::HWY_NAMESPACE {
 namespace {
 
-/// The gradient of a plane along one of its rows.
+/// The gradient of a plane along one of its rows, with `reach` weights.
+template <int reach>
 class RowGradient {
  public:
-  RowGradient(const Plane& plane, int y, float cell_size, Border border) : line_(plane.width() + 2 * max_lanes) {
+  RowGradient(const Plane& plane, int y, float cell_size, Border border, float* line) : line_(line + reach) {
     const int width = plane.width();
-    const int height = plane.height();
     const bool wraps = border == Border::wrap;
-    const int south = wraps ? wrap(y - 1, height) : std::max(y - 1, 0);
-    const int north = wraps ? wrap(y + 1, height) : std::min(y + 1, height - 1);
-    south_ = plane.row(south);
-    north_ = plane.row(north);
-    per_column_ = 0.5F / cell_size;
-    per_row_ = 1 / (cell_size * static_cast<float>(wraps ? 2 : std::max(north - south, 1)));
-    std::copy_n(plane.row(y), width, line_.begin() + 1);
-    line_[0] = wraps ? plane(width - 1, y) : 2 * plane(0, y) - plane.clamped(1, y);
-    line_[width + 1] = wraps ? plane(0, y) : 2 * plane(width - 1, y) - plane.clamped(width - 2, y);
+    std::copy_n(plane.row(y), width, line_);
+    for (int step = 1; step <= reach; ++step) {
+      const int south = wraps ? wrap(y - step, plane.height()) : std::max(y - step, 0);
+      const int north = wraps ? wrap(y + step, plane.height()) : std::min(y + step, plane.height() - 1);
+      const float weight = waves::difference_weights(border)[step - 1] / cell_size;
+      taps_[step - 1] = {plane.row(south), plane.row(north), weight, wraps || north - south == 2 ? weight : 2 * weight};
+      line_[-step] = wraps ? plane.wrapped(-step, y) : 2 * plane(0, y) - plane.clamped(step, y);
+      line_[width - 1 + step] =
+          wraps ? plane.wrapped(step - 1, y) : 2 * plane(width - 1, y) - plane.clamped(width - 1 - step, y);
+    }
   }
 
   [[nodiscard]] HWY_INLINE Floats east(int x) const {
-    return (load(&line_[x + 2]) - load(&line_[x])) * splat(per_column_);
+    Floats sum = zeros();
+    for (int step = 1; step <= reach; ++step)
+      sum = hn::MulAdd(load(line_ + x + step) - load(line_ + x - step), splat(taps_[step - 1].across), sum);
+    return sum;
   }
-  [[nodiscard]] HWY_INLINE Floats north(int x) const { return (load(north_ + x) - load(south_ + x)) * splat(per_row_); }
+  [[nodiscard]] HWY_INLINE Floats north(int x) const {
+    Floats sum = zeros();
+    for (const Tap& tap : taps_) sum = hn::MulAdd(load(tap.north + x) - load(tap.south + x), splat(tap.up), sum);
+    return sum;
+  }
 
  private:
-  std::vector<float> line_;
-  const float* south_;
-  const float* north_;
-  float per_column_;
-  float per_row_;
+  struct Tap {
+    const float* south;
+    const float* north;
+    float across;
+    float up;
+  };
+
+  float* line_;
+  std::array<Tap, reach> taps_;
 };
 
-void differentiate_row(const Image& displacement, const Plane* base, float cell_size, Border border, int y,
-                       waves::Derivatives& out) {
-  const RowGradient east(displacement[0], y, cell_size, border);
-  const RowGradient north(displacement[1], y, cell_size, border);
-  const RowGradient up(displacement[2], y, cell_size, border);
-  const RowGradient level(base != nullptr ? *base : displacement[2], y, cell_size, border);
-  const Floats with_base = splat(base != nullptr ? 1 : 0);
+template <int reach>
+void differentiate_with(const Image& displacement, const Plane* base, float cell_size, Border border, int y,
+                        waves::Derivatives& out) {
+  const std::size_t line = out.strain.width() + 2 * max_lanes;
+  thread_local std::vector<float> lines;
+  lines.resize(4 * line);
+  const RowGradient<reach> east(displacement[0], y, cell_size, border, lines.data());
+  const RowGradient<reach> north(displacement[1], y, cell_size, border, &lines[line]);
+  const RowGradient<reach> up(displacement[2], y, cell_size, border, &lines[2 * line]);
+  const RowGradient<reach> level =
+      base != nullptr ? RowGradient<reach>(*base, y, cell_size, border, &lines[3 * line]) : up;
   for (int x = 0; x < out.strain.width(); x += lanes) {
     // The tangents are (a, b, c) eastward and (d, e, f) northward.
     const Floats a = splat(1) + east.east(x);
     const Floats b = north.east(x);
-    const Floats c = hn::MulAdd(level.east(x), with_base, up.east(x));
+    const Floats c = base != nullptr ? level.east(x) + up.east(x) : up.east(x);
     const Floats d = east.north(x);
     const Floats e = splat(1) + north.north(x);
-    const Floats f = hn::MulAdd(level.north(x), with_base, up.north(x));
+    const Floats f = base != nullptr ? level.north(x) + up.north(x) : up.north(x);
     const Floats normal_east = hn::MulSub(b, f, c * e);
     const Floats normal_north = hn::MulSub(c, d, a * f);
     const Floats jacobian = hn::MulSub(a, e, b * d);
@@ -71,6 +87,12 @@ void differentiate_row(const Image& displacement, const Plane* base, float cell_
   }
 }
 
+void differentiate_row(const Image& displacement, const Plane* base, float cell_size, Border border, int y,
+                       waves::Derivatives& out) {
+  (border == Border::wrap ? differentiate_with<5> : differentiate_with<1>)(displacement, base, cell_size, border, y,
+                                                                           out);
+}
+
 }  // namespace
 }  // namespace riffle::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -78,6 +100,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace riffle {
 HWY_EXPORT(differentiate_row);
+
+std::span<const float> waves::difference_weights(Border border) {
+  static constexpr std::array wide{0.88033453F, -0.29694707F, 0.09837629F, -0.02457491F, 0.0033566957F};
+  static constexpr std::array central{0.5F};
+  return border == Border::wrap ? std::span<const float>(wide) : central;
+}
 
 waves::Derivatives waves::differentiate(const Image& displacement, const Plane* base, float cell_size, Border border) {
   const int width = displacement[0].width();

@@ -58,6 +58,7 @@ ParticleTile::ParticleTile(const Octave& octave, double tile_size, double loop_s
   const int count = std::max(1, static_cast<int>(std::lround(octave.particles * square(tile_size / octave.size))));
   const auto radius = static_cast<float>(octave.wavelength() / 2 / tile_size);
   const auto travel = static_cast<float>(octave.speed * loop_seconds / tile_size);
+  const Vec2 drift = octave.drift * static_cast<float>(loop_seconds / tile_size);
   for (int index = 0; index < count; ++index) {
     const Random own = random.stream(index);
     const float heading = own.between(0, 0, static_cast<float>(2 * pi));
@@ -68,7 +69,7 @@ ParticleTile::ParticleTile(const Octave& octave, double tile_size, double loop_s
     // Longer waves are faster by the root of their length.
     const float distance = stands ? 0 : travel * std::sqrt(scale) * own.between(4, 0.7F, 1.3F);
     particles_.push_back({{own.uniform(5), own.uniform(6)},
-                          Vec2{std::cos(heading), std::sin(heading)} * distance,
+                          Vec2{std::cos(heading), std::sin(heading)} * distance + (stands ? Vec2{} : drift),
                           radius * scale,
                           scale * own.between(7, 0.6F, 1.0F) * (stands ? 0.64F : 1),
                           stands ? -1 : birth});

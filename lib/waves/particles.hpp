@@ -29,9 +29,14 @@ struct Octave {
   double sharpness;
   double standing;  // the share that neither travels nor fades
   int particles;
+  Vec2 drift{};  // m/s, of them all
 
   /// The mean particle's diameter, m.
   [[nodiscard]] double wavelength() const;
+  /// The share of it that a grid keeps: 1 with four cells to a wave, and 0 with two.
+  [[nodiscard]] float band_limit(double cell_size) const {
+    return smoothstep(2, 4, static_cast<float>(wavelength() / cell_size));
+  }
 };
 
 /// A series of ever finer octaves.
@@ -92,8 +97,9 @@ class ParticleTile {
   float sharpness_;
 };
 
-/// Adds each bump to a square, wrapping image, less `mean` in height. With s the distance over the radius and
-/// W = ½(1 + cos πs), a bump raises the water by height·W and draws it inward by sharpness·sin(πs)·height·W.
+/// Adds each bump, which is less than a tile across, to a square, wrapping image, less `mean` in height. With s the
+/// distance over the radius and W = ½(1 + cos πs), a bump raises the water by height·W and draws it inward by
+/// sharpness·sin(πs)·height·W.
 void splat_bumps(const std::vector<Bump>& bumps, float sharpness, float mean, Image& displacement);
 
 }  // namespace riffle::waves

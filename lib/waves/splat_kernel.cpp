@@ -71,17 +71,20 @@ void waves::splat_bumps(const std::vector<Bump>& bumps, float sharpness, float m
   // Small tiles are one band; large ones get bands that stay in the first-level cache.
   const int band_rows = side <= 64 ? side : 16;
   std::vector<std::vector<Bump>> bands(divide_up(side, band_rows));
+  for (std::vector<Bump>& band : bands) band.reserve(2 * bumps.size() / bands.size());
   for (const Bump& bump : bumps) {
     const float radius = bump.radius * size;
     const Vec2 centre = bump.centre * size - Vec2{0.5F, 0.5F};
-    const auto copies = [&](float at) {
-      return std::pair(-floor_to_int((at + radius) / size), -floor_to_int((at - radius) / size));
-    };
+    const auto copies = [&](float at) { return std::pair(at + radius >= size ? -1 : 0, at - radius < 0 ? 1 : 0); };
     const auto [first_x, last_x] = copies(centre.x);
     const auto [first_y, last_y] = copies(centre.y);
     for (int j = first_y; j <= last_y; ++j) {
       for (int i = first_x; i <= last_x; ++i) {
         const Bump copy{centre + Vec2{static_cast<float>(i), static_cast<float>(j)} * size, radius, bump.height};
+        if (bands.size() == 1) {
+          bands[0].push_back(copy);
+          continue;
+        }
         const int last = std::min(side - 1, floor_to_int(copy.centre.y + radius)) / band_rows;
         for (int band = std::max(0, floor_to_int(copy.centre.y - radius)) / band_rows; band <= last; ++band)
           bands[band].push_back(copy);

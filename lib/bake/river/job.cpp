@@ -12,7 +12,7 @@
 namespace riffle {
 namespace {
 
-constexpr std::array<OutputName, 13> river_outputs{{
+constexpr std::array<OutputName, 14> river_outputs{{
     {"flow", true, true, "The velocity east and north, carried on under the banks."},
     {"height", true, true, "The elevation of the surface without waves, carried on under the banks."},
     {"depth", true, true, "0 where dry."},
@@ -23,7 +23,8 @@ constexpr std::array<OutputName, 13> river_outputs{{
     {"waves", true, true, "The looping tile of each octave, for advection at run time."},
     {"displacement", false, true, "The advected sum of the octaves above `height`: east, north, up."},
     {"normal", false, true, "Of the displaced surface."},
-    {"strain", false, true, "0 at rest, and 1 or more at a cusp."},
+    {"strain", false, true, "0 at rest, and 1 or more at a fold."},
+    {"cusps", false, false, "The sharpest crests of each frame as points, for spawning spray."},
     {"patches", true, false, "The sparse CDLOD quadtree, as JSON and binary."},
     {"preview", true, false, "A lit picture, a looping animation and a map of flow lines."},
 }};
@@ -43,7 +44,7 @@ class RiverJob final : public Job {
     const Placement& grid = site_->map_grid();
     const bool is_precomposed = common.wants("displacement") || common.wants("normal") || common.wants("strain");
     if (const river::RiverOctave& coarsest = model_.octaves.front();
-        is_precomposed && coarsest.band_limit(grid.cell_size) < 1) {
+        is_precomposed && coarsest.wave.band_limit(grid.cell_size) < 1) {
       notes.push_back(
           fmt::format("map cells of {:.3g} m are too coarse for waves {:.3g} m long, so the displacement holds little; "
                       "lower map_cell_size",
@@ -77,7 +78,7 @@ class RiverJob final : public Job {
              map("displacement", vector, "m", Values::signed_about_zero, model_.loop),
              map("normal", vector, "1", Values::unit_vector, model_.loop),
              map("strain", {"strain"}, "1", Values::signed_about_zero, model_.loop)},
-            {plan_patches(grid), plan_river_preview()},
+            {plan_cusps(cusps_, model_.loop), plan_patches(grid), plan_river_preview()},
             grid};
   }
 
@@ -91,7 +92,7 @@ class RiverJob final : public Job {
     if (sink.wants_any({"mask", "patches"})) model_.mask = make_mask(water, feather_);
     sink.write_still("mask", model_.mask);
 
-    const bool has_surface = sink.wants_any({"displacement", "normal", "strain", "patches", "preview"});
+    const bool has_surface = sink.wants_any({"displacement", "normal", "strain", "cusps", "patches", "preview"});
     if (has_surface || sink.wants_any({"foam", "amplitude"})) {
       const Plane births = foam_births(water, foam_, random(foam_stream));
       model_.foam = river::foam_cover(gpu::carry_foam(context.compute, river::FoamTransport(water, births, foam_)));
@@ -103,7 +104,7 @@ class RiverJob final : public Job {
     sink.write_still("amplitude", model_.amplitude);
     sink.write_still("modulation", model_.modulation);
 
-    write_wave_outputs(context, model_, common.resolution, patches_, site_->datum());
+    write_wave_outputs(context, model_, common.resolution, patches_, cusps_, site_->datum());
     if (sink.wants("preview")) write_river_preview(context, *site_, model_, preview_);
   }
 
@@ -120,6 +121,7 @@ class RiverJob final : public Job {
         .within(1, 2 * river::shore_reach);
     fields.add("foam", foam_, "How foam is born and fades.");
     fields.add("waves", waves_, "The wave-particle octaves. By default their size suits the discharge.");
+    fields.add("cusps", cusps_, "Which crests are listed.");
     fields.add("patches", patches_, "The CDLOD quadtree.");
     fields.add("preview", preview_, "The preview's camera.");
   }
@@ -168,6 +170,7 @@ class RiverJob final : public Job {
   double feather_ = 3;
   river::FoamSettings foam_;
   river::WaveSettings waves_;
+  waves::CuspSettings cusps_;
   PatchSettings patches_;
   preview::RiverCameraSettings preview_;
 

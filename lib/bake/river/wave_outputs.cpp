@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "gpu/river_stages.hpp"
+#include "gpu/wave_stages.hpp"
 
 namespace riffle {
 namespace {
@@ -67,7 +68,7 @@ surface::LeafBounds bound_leaf(const river::Model& model, const std::vector<Reac
 }  // namespace
 
 void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches,
-                        double datum) {
+                        const waves::CuspSettings& cusp_settings, double datum) {
   Sink& sink = context.sink;
   const double cell_size = model.water.place.cell_size;
   for (const river::RiverOctave& octave : model.octaves) {
@@ -78,7 +79,7 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
                                           {"sharpness", octave.wave.sharpness},
                                           {"scroll", octave.scroll},
                                           {"period", model.loop.seconds / octave.cycles},
-                                          {"band_limit", rounded(octave.band_limit(cell_size))}});
+                                          {"band_limit", rounded(octave.wave.band_limit(cell_size))}});
   }
 
   sink.write_frames({"waves"}, [&](int frame) {
@@ -89,12 +90,15 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
   });
 
   gpu::RiverSurface surface(context.compute, model);
-  sink.write_frames({"displacement", "normal", "strain"}, [&](int frame) {
+  CuspList cusps(cusp_settings, model.water.place, datum, model.loop);
+  cusps.write_with(sink, {"displacement", "normal", "strain"}, [&](int frame) {
     Image displacement = surface.displace(make_tiles(context.compute, model, resolution, frame), frame);
     waves::Derivatives slopes;
-    if (sink.wants_any({"normal", "strain"})) {
-      slopes = surface.differentiate(displacement);
+    if (sink.wants_any({"normal", "strain", "cusps"})) {
+      slopes = gpu::differentiate(context.compute, displacement, &model.water.height, static_cast<float>(cell_size),
+                                  Border::clamp);
     }
+    if (sink.wants("cusps")) cusps.add(frame, displacement, &model.water.height, slopes.strain, Border::clamp);
     return Sink::frame_of(std::move(displacement), std::move(slopes.normal), image_of(std::move(slopes.strain)));
   });
 
