@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <riffle/recipe.hpp>
 
+#include "bake/glass/job.hpp"
 #include "bake/job.hpp"
 #include "bake/river/job.hpp"
 #include "bake/waves/job.hpp"
@@ -21,7 +22,7 @@ Json schema_of(std::string_view kind) {
 }  // namespace
 
 std::span<const Kind> kinds() {
-  static const std::array all{river_kind(), waves_kind()};
+  static const std::array all{river_kind(), waves_kind(), glass_kind()};
   return all;
 }
 
