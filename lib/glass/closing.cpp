@@ -120,8 +120,8 @@ class Closer {
   }
 
   /// Ends `leaver`, or delays `comer`, or both, so that they do not share the times from `from` until `until`. Those
-  /// are the leaver's times, and `lag` more than the comer's. Nothing that has begun to slide can land later,
-  /// and nothing that has yet to slide can end. One that waits to be merged ends only as a last resort.
+  /// are the leaver's times, and `lag` more than the comer's. Nothing that has begun to run can land later,
+  /// and nothing that has yet to run can end. One that waits to be merged ends only as a last resort.
   bool hand_over(Life& leaver, Life& comer, int from, int until, int lag, bool is_last_resort) const {
     const int earliest = leaver.is_left || is_last_resort ? std::clamp(leaver.last_run + 1, from, until) : until;
     const int latest = std::clamp(comer.first_run + lag, from, until);

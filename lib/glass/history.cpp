@@ -30,6 +30,21 @@ void come_to_rest(Pane& pane, const AfterStep& after_step) {
   }
 }
 
+/// A drop that creeps less than its own radius has not run: its film still lies under it.
+void find_run(Life& life, const Physics& physics) {
+  const auto first_far = [&](auto key, auto end) {
+    for (float distance = 0; key != end; ++key) {
+      distance += length(key->velocity) * physics.step;
+      if (distance > key->radius) return key->time;
+    }
+    return never;
+  };
+  life.first_run = first_far(life.keys.begin(), life.keys.end());
+  if (life.first_run == never) return;
+  const int last = first_far(life.keys.rbegin(), life.keys.rend());
+  life.last_run = last == never ? life.first_run : std::max(life.first_run, last);
+}
+
 class Recorder {
  public:
   Recorder(const Pane& pane, History& history) : pane_(pane), history_(history) {
@@ -64,6 +79,7 @@ class Recorder {
       life.is_left = true;
       life.end = never;
     }
+    for (Life& life : history_.lives) find_run(life, history_.physics);
   }
 
  private:
@@ -89,10 +105,6 @@ class Recorder {
     Life& life = history_.lives[life_of(drop.id)];
     life.keys.push_back({time_, drop.position, drop.velocity, drop.tail, history_.physics.radius_of(drop.volume)});
     bytes_ += sizeof(Key);
-    if (length(drop.velocity) > 0) {
-      life.first_run = std::min(life.first_run, time_);
-      life.last_run = time_;
-    }
     return life;
   }
 

@@ -25,7 +25,7 @@ struct Life {
   int end = 0;            // until just before this one
   int fade = never;       // from here it shrinks, to nothing at `end`
   int heir = -1;          // the life that it merges into
-  int first_run = never;  // the span in which it slides
+  int first_run = never;  // the span in which it runs
   int last_run = -never;
   bool was_there = false;  // when the recording began
   bool is_left = false;    // when it ended

@@ -73,9 +73,9 @@ TEST_CASE("glass: every drop and trail is continuous all round the loop, and the
   for (const bool tile : {false, true}) {
     CAPTURE(tile);
     const History history = closed_history(tile);
-    std::vector<Change> changes;
+    std::vector<Change> changes(history.steps);
     for (int step = 0; step < history.steps; ++step)
-      changes.push_back(change_between(scene_after(history, step), scene_after(history, step + 1), history.physics));
+      changes[step] = change_between(scene_after(history, step), scene_after(history, step + 1), history.physics);
     CHECK(std::ranges::count(changes, 0, &Change::unexplained) == history.steps);
 
     // The recording's first step is the loop's step from 0 to 1, so both steps beside frame 0 are judged.

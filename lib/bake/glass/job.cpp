@@ -65,7 +65,8 @@ class GlassJob final : public Job {
       background_ = under_key("preview.background", [&] { return read_background(preview_.background->file); });
     }
 
-    const auto [width, height] = settings_.pane.size;
+    const double width = settings_.pane.size[0];
+    const double height = settings_.pane.size[1];
     const double texel = std::max(width, height) / common.resolution;
     const auto texels = [&](double side) { return std::max(1, static_cast<int>(std::lround(side / texel))); };
     window_ = {{}, {static_cast<float>(width), static_cast<float>(height)}, texels(width), texels(height)};
@@ -114,7 +115,7 @@ class GlassJob final : public Job {
  private:
   void report(const glass::History& history, Json& report) {
     const auto runs = std::ranges::count_if(history.lives, [](const glass::Life& life) { return life.last_run >= 0; });
-    if (runs == 0) notes.emplace_back("no drop grows large enough to slide; raise rain_rate, soak or pane.tilt");
+    if (runs == 0) notes.emplace_back("no drop grows large enough to run; raise rain_rate, soak or pane.tilt");
     const glass::LoopLedger& water = history.ledger;
     constexpr int digits = 8;
     report = {{"drops", scene_at(history, 0).drops.size()},
