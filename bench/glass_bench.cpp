@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <ctime>
 #include <riffle/bake.hpp>
 
 #include "bench.hpp"
@@ -12,11 +13,18 @@
 namespace riffle::bench {
 namespace {
 
-double seconds_of(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+struct Seconds {
+  double wall = 0;
+  double processor = 0;  // over all threads; other work on the machine disturbs it less
+
+  void add(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t ticks = std::clock();
+    work();
+    wall += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    processor += static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
+  }
+};
 
 double heap_bytes() {
   const struct mallinfo2 heap = mallinfo2();
@@ -48,14 +56,15 @@ void step_mist(int count) {
     for (int step = 0; step < 3; ++step) pane.step();
     double drop_steps = 0;
     double moves = 0;
-    const double seconds = seconds_of([&] {
+    Seconds seconds;
+    seconds.add([&] {
       for (int step = 0; step < steps; ++step) {
         drop_steps += pane.drops().size();
         pane.step();
         moves += pane.events().moving;
       }
     });
-    best_rate = std::max(best_rate, drop_steps / seconds);
+    best_rate = std::max(best_rate, drop_steps / seconds.wall);
     moving = moves / drop_steps;
     bytes = (heap_bytes() - heap) / count;
   });
@@ -68,20 +77,23 @@ void bake_against_encoding(const std::string& preset) {
   const auto folder = std::filesystem::temp_directory_path() / fmt::format("riffle-bench-{}", getpid());
   const Recipe recipe{preset, {"resolution=1024", R"(outputs=["normal","thickness","mask","trail","refraction"])"}};
   std::vector<BakedFile> files;
-  const double baking = seconds_of([&] { files = bake(recipe, folder / "bake").files; });
+  Seconds baking;
+  baking.add([&] { files = bake(recipe, folder / "bake").files; });
   std::erase_if(files, [](const BakedFile& file) { return !file.name.ends_with(".exr"); });
-  double encoding = 0;
+  Seconds encoding;
   constexpr std::size_t batch = 50;
   for (std::size_t first = 0; first < files.size(); first += batch) {
     std::vector<Texture> images(std::min(batch, files.size() - first));
     const auto count = static_cast<int>(images.size());
     parallel_for(count, [&](int at) { images[at] = read_image(folder / "bake" / files[first + at].name); });
-    encoding += seconds_of(
+    encoding.add(
         [&] { parallel_for(count, [&](int at) { write_image(folder / files[first + at].name, images[at]); }); });
   }
   std::filesystem::remove_all(folder);
-  fmt::print("glass bake, {} at 1024²: {:.2f} s, {:.2f}× the {:.2f} s of encoding and writing alone\n", preset, baking,
-             baking / encoding, encoding);
+  fmt::print(
+      "glass bake, {} at 1024²: {:.2f} s, {:.2f}× the {:.2f} s of encoding and writing alone ({:.2f}× in processor "
+      "time)\n",
+      preset, baking.wall, baking.wall / encoding.wall, encoding.wall, baking.processor / encoding.processor);
 }
 
 const Benchmark stepping("glass step", [] {

@@ -8,6 +8,7 @@
 // Each rule counts from the drop's own events and not from the loop's start, so no instant is special. Drops of one
 // lap have met in the simulation; drops of different laps have not, and must not overlap. Where they would, one is
 // gone sooner or the other lands later. That only ever shortens lives, so one pass settles all.
+#include <numeric>
 #include <set>
 
 #include "glass/history.hpp"
@@ -80,12 +81,17 @@ class Closer {
       life.fade = std::min(life.keys.back().time, life.end - least_fade_);
       if (life.fade < life.begin && life.first_run == never) life.end = life.begin;
     }
-    // A drop that is cut short, or whose heir is not there, evaporates instead. The heir lands with that much more.
-    for (int index = 0; index < std::ssize(history_.lives); ++index) {
+    // A drop that is cut short, or whose heir is absent or fading, evaporates instead. The heir lands with that much
+    // more. Heirs outlive their donors, so going backwards in time settles them first.
+    std::vector<int> order(history_.lives.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int index) { return history_.lives[index].end; });
+    for (const int index : order) {
       Life& life = history_.lives[index];
       if (life.is_left || life.begin >= life.end) continue;
       const Life* heir = life.heir < 0 ? nullptr : &history_.lives[life.heir];
-      const bool is_taken = heir == nullptr || heir->stays || (heir->begin <= life.end && life.end < heir->end);
+      const bool is_taken = heir == nullptr || heir->stays ||
+                            (heir->begin <= life.end && life.end <= std::min(heir->fade, heir->end - 1));
       if (is_taken && life.end == recorded_ends_[index]) continue;
       life.heir = -1;
       life.fade = life.end - least_fade_;
