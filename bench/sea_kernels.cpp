@@ -9,7 +9,7 @@ const Benchmark ocean("ocean", [] {
   layer.wind_speed = 10;
   layer.fetch = 1e5;
   for (const int side : {256, 1024, 4096}) {
-    const waves::Sea sea = fit_sea({100, {layer}}, {100, side, 16}, Random(0));
+    const waves::Sea sea = waves::fit_sea({100, {layer}}, {100, side, 16}, Random(0));
     Compute on_cpu;
     const SeaMotion motion(on_cpu, sea.layers, sea.tile, {16, 256});
     int frame = 0;
