@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 
@@ -103,6 +105,9 @@ class CommandLine {
 }  // namespace riffle::cli
 
 int main(int count, char** words) try {
+  // Frames come and go by the thousand; kept in the heap, their memory is not faulted in afresh each time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 512 << 20);
   // A file-size limit is then a write error like a full disk, and not the end of the process.
   std::signal(SIGXFSZ, SIG_IGN);
   return riffle::cli::CommandLine().run(count, words);

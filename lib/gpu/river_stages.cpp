@@ -5,7 +5,7 @@
 namespace riffle::gpu {
 namespace {
 
-constexpr Stage foam_stage{"foam", "1", 1e-3, "rounding in a streamline's path grows as it passes eddies and rocks",
+constexpr Stage foam_stage{"foam", "1", 3e-4, "rounding in a streamline's path grows as it passes eddies and rocks",
                            1e-3};
 constexpr Stage advection_stage{"advection", "m", 1e-3,
                                 "a position hundreds of tiles from the origin rounds by 1e-4 of a tile"};

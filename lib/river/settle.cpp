@@ -53,7 +53,7 @@ struct Tolerance {
   double pattern;
 };
 constexpr Tolerance final_tolerance{0.003, 0.01, 0.02};
-constexpr Tolerance coarse_tolerance{0.01, 0.03, 0.05};
+constexpr Tolerance coarse_tolerance{0.03, 0.06, 0.05};
 
 std::string describe(const Problem& problem, Cell cell) {
   const auto [east, north] = problem.place.centre(cell.x, cell.y);

@@ -36,7 +36,10 @@ void splat_band(const std::vector<waves::Bump>& bumps, float sharpness, float me
     const float per_texel = 1 / bump.radius;
     const Floats height = splat(bump.height);
     const Floats pull = splat(-2 * sharpness);
-    for (int x = west_column / lanes * lanes; x <= east_column; x += lanes) {
+    // A narrow bump takes one vector if that starts where it does; wide ones gain more from aligned access.
+    const bool is_narrow = east_column - west_column < lanes;
+    const int start = is_narrow ? std::min(west_column, round_up(side, lanes) - lanes) : west_column / lanes * lanes;
+    for (int x = start; x <= east_column; x += lanes) {
       const Floats across = (counting_from(x) - splat(bump.centre.x)) * splat(per_texel);
       for (int y = south_row; y <= north_row; ++y) {
         const Floats along = splat((static_cast<float>(y) - bump.centre.y) * per_texel);

@@ -13,7 +13,7 @@ constexpr std::array every_layer{
     R"({"type": "spectrum", "wind_speed": 9, "choppiness": 1.5})",
     R"({"type": "particles", "size": 32, "sharpness": 1.5, "octaves": [{"scroll": 0.7}]})",
     R"({"type": "sine", "wavelength": 8})", R"({"type": "gerstner", "count": 6, "amplitude": 0.4})",
-    R"({"type": "circular", "steepness": 2, "centres": [{"position": [1, 30], "amplitude": 0.2, "falloff": 20}]})"};
+    R"({"type": "circular", "steepness": 2, "centres": [{"position": [1, 30], "wavelength": 4, "amplitude": 0.2, "falloff": 20}]})"};
 
 std::string sea(const std::string& layers, const std::string& more) {
   return fmt::format(
