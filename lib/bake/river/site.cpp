@@ -172,8 +172,8 @@ Plane Site::bed_on(const Placement& grid) const {
     // What the solve took as solid is solid here too.
     raise_bed(footprint, bed, [&](Cell cell) {
       const auto [x, y] = solve.to_cells(grid.centre(cell.x, cell.y));
-      return clearance +
-             std::max(bed(cell.x, cell.y), problem_->bed.clamped(static_cast<int>(x + 0.5), static_cast<int>(y + 0.5)));
+      return clearance + std::max(bed(cell.x, cell.y), problem_->bed.clamped(static_cast<int>(std::lround(x)),
+                                                                             static_cast<int>(std::lround(y))));
     });
   }
   return bed;

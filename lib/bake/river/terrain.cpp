@@ -107,8 +107,8 @@ Plane Terrain::on(const Placement& grid) const {
   return generate(grid.width, grid.height, [&](int x, int y) {
     const double east = std::clamp(first[0] + x * step, 0.0, place.width - 1.0);
     const double north = std::clamp(first[1] + y * step, 0.0, place.height - 1.0);
-    const int column = static_cast<int>(east + 0.5);
-    const int row = static_cast<int>(north + 0.5);
+    const int column = floor_to_int(static_cast<float>(east) + 0.5F);
+    const int row = floor_to_int(static_cast<float>(north) + 0.5F);
     if (is_wall(ground(column, row)) || (step == 1 && east == column && north == row)) return ground(column, row);
     double sum = 0;
     double weights = 0;

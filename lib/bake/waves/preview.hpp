@@ -7,7 +7,7 @@
 
 namespace riffle {
 
-void write_sea_preview(Context& context, const waves::Sea& sea, const waves::WhitecapSettings& foam,
+void write_sea_preview(Context& context, const waves::Sea& full, const waves::WhitecapSettings& foam,
                        const preview::SeaViewSettings& settings);
 
 }  // namespace riffle

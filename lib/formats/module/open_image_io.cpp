@@ -20,7 +20,7 @@ std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& path) {
   return input;
 }
 
-void read_channel(OIIO::ImageInput& input, const std::filesystem::path& path, int channel, OIIO::TypeDesc type,
+void read_channel(OIIO::ImageInput& input, const std::filesystem::path& path, int channel, const OIIO::TypeDesc& type,
                   void* first_row, std::ptrdiff_t row_bytes) {
   if (!input.read_image(0, 0, channel, channel + 1, type, first_row, OIIO::AutoStride, row_bytes) ||
       input.has_error()) {
