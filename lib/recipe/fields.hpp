@@ -90,7 +90,7 @@ Holder hold(std::vector<T>& list) {
 template <class T>
 Holder hold(std::optional<T>& optional) {
   return {Holder::Type::optional, 0, [&] { return optional ? 1U : 0U; },
-          [&](std::size_t present) { optional = present != 0 ? std::optional<T>(T{}) : std::nullopt; },
+          [&](std::size_t present) { present != 0 ? void(optional = T{}) : optional.reset(); },
           [&](std::size_t /*index*/) { return binding_of(*optional); }};
 }
 

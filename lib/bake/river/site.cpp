@@ -102,12 +102,7 @@ void Site::read_obstacles(const SiteSettings& settings, std::vector<InputPath>& 
           under_key(fmt::format("obstacles.{}.path", listed_), [&] { return read_obj(obstacle.path.file); }));
       inputs.push_back(obstacle.path);
     }
-    const auto scale = std::visit(Overloaded{[](double all) {
-                                               return std::array{all, all, all};
-                                             },
-                                             [](std::array<double, 3> each) { return each; }},
-                                  obstacle.scale);
-    solids_.push_back({mesh, obstacle.up == UpAxis::y, obstacle.position, obstacle.rotation, scale});
+    solids_.push_back(obstacle.place(*mesh));
     ++listed_;
   }
 }

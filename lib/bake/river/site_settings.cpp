@@ -47,6 +47,12 @@ void ObstacleSettings::describe(Fields& fields) {
   fields.add("scale", scale, "One factor, or one each for east, north and up before the rotation.").within(1e-6, 1e6);
 }
 
+river::Solid ObstacleSettings::place(const Mesh& mesh) const {
+  const double* all = std::get_if<double>(&scale);
+  return {&mesh, up == UpAxis::y, position, rotation,
+          all != nullptr ? std::array{*all, *all, *all} : std::get<std::array<double, 3>>(scale)};
+}
+
 void SiteSettings::describe(Fields& fields) {
   fields.add("terrain", terrain, "The ground.");
   fields.add("region", region, "Crops the terrain to west, south, east, north, out to whole texels.")

@@ -39,6 +39,7 @@ struct ObstacleSettings {
   std::variant<double, std::array<double, 3>> scale = 1.0;
 
   void describe(Fields& fields);
+  [[nodiscard]] river::Solid place(const Mesh& mesh) const;
 };
 
 /// The ground that a river runs over, and the grids laid on it.
