@@ -71,4 +71,16 @@ double DropSizes::diameter(double rank) const {
 // The median of D³·exp(−ΛD), a gamma distribution of shape 4.
 double median_volume_diameter(double rain_rate) { return 3.672 / size_slope(rain_rate); }
 
+// Half of the drop's energy digs a hemisphere, against its weight and its new surface: E/2 = (π/4)ρgR⁴ + πσR².
+double crater_radius(double diameter, double speed) {
+  const double energy = water_density * pi / 12 * std::pow(diameter * 1e-3, 3) * square(speed);
+  const double weight = pi / 4 * water_density * gravity;
+  const double surface = pi * surface_tension;
+  return std::sqrt((std::sqrt(square(surface) + 2 * weight * energy) - surface) / (2 * weight));
+}
+
+double ripple_frequency(double wave_number) {
+  return std::sqrt(wave_number * (gravity + surface_tension / water_density * square(wave_number)));
+}
+
 }  // namespace riffle::rain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/vector.hpp"
@@ -64,5 +65,15 @@ class DropSizes {
 
 /// Half of the rain's water is in drops smaller than this.
 double median_volume_diameter(double rain_rate);
+
+/// Where the drops that one notices begin, whose rings and splashes stand out from the rest: some 30 to 200 of them
+/// land on a square metre each second.
+inline double noticeable_diameter(double rain_rate) { return std::min(1.5 * median_volume_diameter(rain_rate), 4.0); }
+
+/// Of the hollow that a drop makes in deep water at `speed`, m.
+double crater_radius(double diameter, double speed);
+
+/// Of a wave on deep water under gravity and surface tension, rad/s.
+double ripple_frequency(double wave_number);
 
 }  // namespace riffle::rain
