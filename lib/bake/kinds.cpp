@@ -3,6 +3,7 @@
 
 #include "bake/glass/job.hpp"
 #include "bake/job.hpp"
+#include "bake/rain/kinds.hpp"
 #include "bake/river/job.hpp"
 #include "bake/waves/job.hpp"
 #include "core/fail.hpp"
@@ -22,7 +23,8 @@ Json schema_of(std::string_view kind) {
 }  // namespace
 
 std::span<const Kind> kinds() {
-  static const std::array all{river_kind(), waves_kind(), glass_kind()};
+  static const std::array all{river_kind(),    waves_kind(),   glass_kind(),    ripples_kind(),
+                              splashes_kind(), streaks_kind(), rainfall_kind(), puddles_kind()};
   return all;
 }
 
