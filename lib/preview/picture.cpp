@@ -2,6 +2,7 @@
 
 #include "core/filters.hpp"
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 
 namespace riffle::preview {
 namespace {
@@ -16,8 +17,7 @@ const std::array<float, curve_steps>& film_curve() {
     for (int step = 0; step < curve_steps; ++step) {
       const double light = brightest * square(step / (curve_steps - 1.0));
       const double shown = std::min(1.0, 1.02 * light * (light + 0.06) / (light * (light + 0.36) + 0.085) * 1.06);
-      codes[step] =
-          static_cast<float>(255 * (shown < 0.0031308 ? 12.92 * shown : 1.055 * std::pow(shown, 1 / 2.4) - 0.055));
+      codes[step] = 255 * to_srgb(static_cast<float>(shown));
     }
     return codes;
   }();

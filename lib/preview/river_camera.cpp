@@ -59,6 +59,19 @@ Camera place_river_camera(const river::Model& model, const RiverCameraSettings& 
   }
 
   Vec2 target = best.position * (1 / best.count);
+  // Round a bend that mean lies on land, so the camera takes the nearest mid-stream cell and the flow there.
+  const Vec2 mean = target;
+  float nearest = 1e30F;
+  const bool is_ashore = sample(water.shore, mean.x, mean.y) <= 2;
+  for (int y = 0; is_ashore && y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      if (water.depth(x, y) <= 0) continue;
+      const Vec2 cell{static_cast<float>(x), static_cast<float>(y)};
+      if (const float cost = length(cell - mean) - 2 * water.shore(x, y); cost < nearest)
+        std::tie(nearest, target) = std::pair(cost, cell);
+    }
+  }
+  if (is_ashore) best.flow = {sample(water.flow[0], target.x, target.y), sample(water.flow[1], target.x, target.y)};
   if (settings.look_at) {
     const auto [x, y] = water.place.to_cells(*settings.look_at);
     target = {static_cast<float>(std::clamp(x, 0.0, width - 1.0)),

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "river/hollows.hpp"
 #include "river/levels.hpp"
+#include "river/surplus.hpp"
 #include "river/wet_area.hpp"
 
 namespace riffle::river {
@@ -96,19 +97,30 @@ class Settler {
       }
       if (progress) progress("flow", 1 / (1 + std::log(excess)));
 
-      if (const auto lifts = estimate_lifts(problem_, route_, solution.flow, seconds); !lifts.empty()) {
-        State state = stepper->state();
-        stepper.reset();
-        for (const Lift& lift : lifts) {
-          for (const auto [x, y] : lift.lake->cells)
-            state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
-        }
-        stepper = options_.make_stepper(problem_, std::move(state));
-      }
+      hasten(stepper, solution.flow, seconds);
     }
   }
 
  private:
+  /// Moves the state towards the steady one where time stepping would be slow to.
+  void hasten(std::unique_ptr<Stepper>& stepper, const Flow& mean, double seconds) {
+    // The first window holds the start's own sloshing. Later ones are left alone, so this cannot keep a river
+    // unsettled.
+    const bool may_correct = ++windows_ >= 2 && windows_ <= 16;
+    const std::vector<Lift> lifts = estimate_lifts(problem_, route_, mean, seconds);
+    const std::optional<Surplus> surplus =
+        may_correct && lifts.empty() ? Surplus::measure(problem_, mean) : std::nullopt;
+    if (lifts.empty() && !surplus) return;
+    State state = stepper->state();
+    stepper.reset();
+    for (const Lift& lift : lifts) {
+      for (const auto [x, y] : lift.lake->cells)
+        state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
+    }
+    if (surplus) surplus->remove(problem_, state);
+    stepper = options_.make_stepper(problem_, std::move(state));
+  }
+
   /// Fills in the solution's balance and residual, and returns the worst measure over its tolerance.
   double measure(Solution& solution, const Change& change, double seconds) const {
     const Tolerance& tolerance = is_final_ ? final_tolerance : coarse_tolerance;
@@ -144,6 +156,7 @@ class Settler {
   const Route& route_;
   const SettleOptions& options_;
   bool is_final_;
+  int windows_ = 0;
 };
 
 /// A grid is worth solving on while the river is still a few cells wide there.
@@ -174,7 +187,7 @@ Solution settle(const Problem& problem, const SettleOptions& options) {
 
   std::deque<Problem> coarser;
   const auto grid = [&](std::size_t level) -> const Problem& { return level == 0 ? problem : coarser[level - 1]; };
-  while (options.coarse_to_fine && can_coarsen(grid(coarser.size()))) {
+  while (can_coarsen(grid(coarser.size()))) {
     Problem coarse = coarsen(grid(coarser.size()));
     Route route = trace_route(coarse);
     if (route.trapped) break;

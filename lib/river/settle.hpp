@@ -21,7 +21,6 @@ Balance measure_balance(const Problem& problem, const Flow& flow);
 
 struct SettleOptions {
   StepperFactory make_stepper = make_cpu_stepper;
-  bool coarse_to_fine = true;
   std::optional<int> step_limit;  // on each grid
   Progress progress;
 };

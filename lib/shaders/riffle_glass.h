@@ -4,7 +4,7 @@
 //   float2 seen = riffle_glass_background_uv(screen_uv, refraction.xy, 0.4);
 #ifndef RIFFLE_GLASS_H
 #define RIFFLE_GLASS_H
-#include "riffle_types.h"
+#include "riffle_random.h"
 
 // Where to sample the scene behind the pane, with v = 0 at the top. `reach` is the change in uv for a ray at 45°.
 float2 riffle_glass_background_uv(float2 uv, float2 refraction, float reach) {
@@ -64,11 +64,8 @@ float2 riffle_glass_wrap(RiffleGlass glass, float2 position) {
 }
 
 float2 riffle_flaw_corner(RiffleGlass glass, int2 cell) {
-  uint2 index = uint2(cell % glass.flaw_cells);
-  uint hash = glass.flaw_key ^ (index.x * 0x9e3779b9u + index.y * 0x85ebca6bu);
-  hash = (hash ^ (hash >> 16)) * 0x7feb352du;
-  hash = (hash ^ (hash >> 15)) * 0x846ca68bu;
-  hash ^= hash >> 16;
+  int2 index = cell % glass.flaw_cells;
+  uint hash = riffle_bits(glass.flaw_key, index.x, index.y);
   return float2(uint2(hash & 0xffffu, hash >> 16)) / 32768.0 - 1.0;
 }
 

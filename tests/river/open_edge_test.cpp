@@ -1,3 +1,6 @@
+#include "core/parallel.hpp"
+#include "river/boundary.hpp"
+#include "river/settle.hpp"
 #include "support/terrain.hpp"
 
 namespace riffle::test {
@@ -72,6 +75,27 @@ TEST_CASE("a spring near the upstream end leaves by the downstream edge, whichev
       CHECK(std::abs(here.number(std::string("/report/edges/") + outlets[side]) - (side == turn ? 10 : 0)) < 0.04);
     }
   }
+}
+
+TEST_CASE("coarse grids and corrections reach the same river as plain time stepping, in far fewer steps") {
+  river::Problem problem({{0, 0}, 1, 600, 40});
+  problem.roughness.fill(0.035F);
+  for_each_cell(600, 40, [&](int x, int y) {
+    problem.bed(x, y) = static_cast<float>(12 - 0.01 * x + 0.02 * square(y - 20 - 5 * std::sin(x / 25.0)) +
+                                           0.15 * std::sin(x / 3.0 + y));
+  });
+  river::Boundary boundary;
+  boundary.edges.by_side[0] = river::FedEdge{12, {}, {}, {}};
+  apply_boundary(boundary, 0, problem.bed, false, problem);
+  const river::Solution quick = river::settle(problem);
+
+  const auto stepper = make_cpu_stepper(problem, river::State(600, 40));
+  river::Flow plain(600, 40);
+  int steps = 0;
+  for (; measure_balance(problem, plain).outflow < 0.997 * 12; steps += 200) stepper->advance(200, plain);
+  stepper->advance(2000, plain);
+  CHECK(largest_difference(quick.flow.depth, plain.depth) < 0.01);
+  CHECK(3 * quick.steps < steps);
 }
 
 TEST_CASE("a river that meets the edge at a slant keeps its depth there") {

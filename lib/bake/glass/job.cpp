@@ -62,7 +62,7 @@ class GlassJob final : public Job {
       fail_key("wind", "no rain strikes the pane: turn the wind toward north, lower pane.tilt, or add mist");
     if (preview_.background) {
       inputs.push_back(*preview_.background);
-      background_ = under_key("preview.background", [&] { return read_background(preview_.background->file); });
+      background_ = read_background(*preview_.background);
     }
 
     const double width = settings_.pane.size[0];

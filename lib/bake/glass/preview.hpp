@@ -15,7 +15,7 @@ struct GlassPreviewSettings {
 };
 
 /// A user's picture as linear light, no larger than a preview needs.
-preview::Picture read_background(const std::filesystem::path& path);
+preview::Picture read_background(const InputPath& path);
 
 /// An empty `background` asks for the built-in street.
 void write_glass_preview(Context& context, const glass::History& history, double seconds,

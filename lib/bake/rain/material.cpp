@@ -1,6 +1,6 @@
 #include "bake/rain/material.hpp"
 
-#include "bake/rain/pictures.hpp"
+#include "bake/pictures.hpp"
 #include "core/fail.hpp"
 #include "core/machine.hpp"
 #include "core/parallel.hpp"

@@ -1,7 +1,7 @@
+#include "bake/pictures.hpp"
 #include "bake/preview_output.hpp"
 #include "bake/rain/details.hpp"
 #include "bake/rain/kinds.hpp"
-#include "bake/rain/pictures.hpp"
 #include "core/fail.hpp"
 #include "core/machine.hpp"
 #include "core/parallel.hpp"

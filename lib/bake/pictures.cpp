@@ -1,4 +1,4 @@
-#include "bake/rain/pictures.hpp"
+#include "bake/pictures.hpp"
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
@@ -7,15 +7,6 @@
 #include "formats/image_module.hpp"
 
 namespace riffle {
-namespace {
-
-float from_srgb(float code) { return code <= 0.04045F ? code / 12.92F : std::pow((code + 0.055F) / 1.055F, 2.4F); }
-
-}  // namespace
-
-float to_srgb(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
 
 Image read_picture(const InputPath& path, Content content, const std::string& key) {
   const Texture texture = under_key(key, [&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/grid.hpp"
+#include "core/srgb.hpp"
 #include "recipe/fields.hpp"
 
 namespace riffle {
@@ -10,7 +11,5 @@ enum class Content { data, colour };
 /// A user's image as one plane or three, less any alpha. Integer colour is taken as sRGB, and made linear. `key` is
 /// the recipe's, for errors.
 Image read_picture(const InputPath& path, Content content, const std::string& key);
-
-float to_srgb(float linear);
 
 }  // namespace riffle
