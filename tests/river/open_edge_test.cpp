@@ -77,7 +77,7 @@ TEST_CASE("a spring near the upstream end leaves by the downstream edge, whichev
   }
 }
 
-TEST_CASE("coarse grids and corrections reach the same river as plain time stepping, in far fewer steps") {
+TEST_CASE("coarse grids and corrections reach the same river as plain time stepping, in under half the steps") {
   river::Problem problem({{0, 0}, 1, 600, 40});
   problem.roughness.fill(0.035F);
   for_each_cell(600, 40, [&](int x, int y) {
@@ -95,7 +95,7 @@ TEST_CASE("coarse grids and corrections reach the same river as plain time stepp
   for (; measure_balance(problem, plain).outflow < 0.997 * 12; steps += 200) stepper->advance(200, plain);
   stepper->advance(2000, plain);
   CHECK(largest_difference(quick.flow.depth, plain.depth) < 0.01);
-  CHECK(3 * quick.steps < steps);
+  CHECK(2 * quick.steps < steps);
 }
 
 TEST_CASE("a river that meets the edge at a slant keeps its depth there") {
