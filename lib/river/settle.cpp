@@ -111,7 +111,7 @@ class Settler {
     const std::optional<Surplus> surplus =
         may_correct && lifts.empty() ? Surplus::measure(problem_, mean) : std::nullopt;
     if (lifts.empty() && !surplus) return;
-    State state = stepper->state();
+    State state = stepper->release();
     stepper.reset();
     for (const Lift& lift : lifts) {
       for (const auto [x, y] : lift.lake->cells)

@@ -63,6 +63,8 @@ class CpuStepper final : public Stepper {
     return copy;
   }
 
+  State release() override { return std::move(states_[0]); }
+
  private:
   struct alignas(64) Band {
     int first = 0;

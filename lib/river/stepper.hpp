@@ -60,6 +60,8 @@ class Stepper {
   /// receives their time average; it is zero, or was filled by an earlier call.
   virtual double advance(int steps, Flow& mean) = 0;
   [[nodiscard]] virtual State state() const = 0;
+  /// The same with no copy, where that is possible. The stepper is then spent.
+  virtual State release() { return state(); }
 };
 
 /// `problem` must outlive the stepper.

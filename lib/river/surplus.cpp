@@ -16,19 +16,23 @@ int Surplus::band_of(float level) const {
 }
 
 std::optional<Surplus> Surplus::measure(const Problem& problem, const Flow& mean) {
-  std::vector<Cell> wet;
-  std::vector<float> depths;
+  const auto level = [&](Cell cell) { return problem.bed_at(cell) + mean.depth(cell.x, cell.y); };
+  const auto each_wet_cell = [&](const auto& visit) {
+    for (int y = 0; y < problem.place.height; ++y) {
+      for (int x = 0; x < problem.place.width; ++x) {
+        if (mean.depth(x, y) > 1e-3F) visit(Cell{x, y});
+      }
+    }
+  };
+  std::vector<float> depths;  // of every seventh cell
   float top = -wall_bed;
   float bottom = wall_bed;
-  const auto level = [&](Cell cell) { return problem.bed_at(cell) + mean.depth(cell.x, cell.y); };
-  for (int y = 0; y < problem.place.height; ++y) {
-    for (int x = 0; x < problem.place.width; ++x) {
-      if (mean.depth(x, y) <= 1e-3F) continue;
-      top = std::max(top, level(wet.emplace_back(Cell{x, y})));
-      bottom = std::min(bottom, level(wet.back()));
-      depths.push_back(mean.depth(x, y));
-    }
-  }
+  std::size_t count = 0;
+  each_wet_cell([&](Cell cell) {
+    top = std::max(top, level(cell));
+    bottom = std::min(bottom, level(cell));
+    if (count++ % 7 == 0) depths.push_back(mean.depth(cell.x, cell.y));
+  });
   Surplus surplus;
   surplus.top_ = top;
   surplus.fall_ = top - bottom;
@@ -38,9 +42,10 @@ std::optional<Surplus> Surplus::measure(const Problem& problem, const Flow& mean
   // Per unit of a cell's width, m²/s.
   std::vector<double> passed(bands);
   std::vector<double> supplied(bands);
-  for (const Cell cell : wet) {
-    for (const Side side : sides) passed[surplus.band_of(level(cell))] += mean.leaving(cell, side);
-  }
+  each_wet_cell([&](Cell cell) {
+    double& sum = passed[surplus.band_of(level(cell))];
+    for (const Side side : sides) sum += mean.leaving(cell, side);
+  });
   for (const Spring& spring : problem.springs)
     supplied[surplus.band_of(level(spring.cell))] += spring.rise * problem.place.cell_size;
   for (const Opening& opening : problem.openings) {
