@@ -182,7 +182,9 @@ Outlet fit_outlet(const Problem& problem, Side side, const Valley& valley, Regim
   const std::vector<float> profile = floor_profile(problem, side, valley.lowest, river_cells, regime.depth);
   const float fall = fall_per_line(profile, river_cells, regime.depth);
   Outlet outlet{Outlet::Trend::rises, problem.bed_at(valley.lowest), {}};
-  if (fall < 0) return outlet;
+  // A bank on each side of a narrow map fits as level, and is no plain.
+  const bool is_rim = fall == 0 && profile.front() > quantile(profile, 0.25) + regime.depth;
+  if (fall < 0 || is_rim) return outlet;
   outlet.trend = fall > 0 ? Outlet::Trend::falls : Outlet::Trend::flat;
 
   const Sections sections{problem, side, fall, std::min(static_cast<int>(profile.size()), 31)};

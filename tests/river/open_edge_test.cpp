@@ -134,6 +134,15 @@ TEST_CASE("water with no way out is an error that names the place") {
   here.refuses("riffle bake recipe.json -o out", {"no way out", "[40.5, 20.5]"});
 }
 
+TEST_CASE("a dammed channel does not escape over banks that climb on beyond the map") {
+  const Workspace here;
+  here.write("terrain.asc", ascii_grid(200, 20, 1, [](double x, double y) {
+               return 10 - 0.002 * x + std::max(std::abs(y - 10) - 5, 0.0);
+             }));
+  here.write("recipe.json", river(R"("sources": [{"position": [5, 10], "discharge": 10}], "edges": {"east": "wall"})"));
+  here.refuses("riffle bake recipe.json -o out", {"no way out", "[199.5, "});
+}
+
 TEST_CASE("a solve that does not settle is an error that names the place") {
   const Workspace here;
   here.write("recipe.json", small_river(here) + R"(, "step_limit": 100})");
