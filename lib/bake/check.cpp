@@ -35,7 +35,7 @@ void audit_images(const std::filesystem::path& folder, const Json& entry) {
       fail_input("{} does not hold what the manifest says; it was changed or damaged", file);
     }
     if (entry.at("tiles")) seams[cell % baked.layers()].add(image);
-    if (baked.frames() > 1) loops[cell % baked.layers()].add(std::move(image));
+    if (baked.frames() > 1 && entry["timing"].at("loops")) loops[cell % baked.layers()].add(std::move(image));
   }
   for (int layer = 0; layer < baked.layers(); ++layer) {
     if (const double ratio = seams[layer].ratio(); ratio > visible_break) {

@@ -34,6 +34,7 @@ struct ImageOutput {
   int layers = 1;                               // images in each frame; a frame's planes go layer by layer
   double datum = 0;                             // what the planes' values are relative to
   std::optional<Format> format = std::nullopt;  // where the target's usual one does not suit
+  bool plays_once = false;                      // its last frame does not lead back to its first
 
   [[nodiscard]] int frames() const { return loop ? loop->frames : 1; }
 };

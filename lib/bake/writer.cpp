@@ -76,7 +76,8 @@ class Writer::Stream {
     if (output_.extent) entry["extent"] = *output_.extent;
     entry["tiles"] = output_.border == Border::wrap;
     if (output_.loop) {
-      entry["timing"] = {{"seconds", output_.loop->seconds}, {"frames", output_.loop->frames}};
+      entry["timing"] = {
+          {"seconds", output_.loop->seconds}, {"frames", output_.loop->frames}, {"loops", !output_.plays_once}};
       entry["layers"] = output_.layers;
       entry["layout"] = {{"type", name_of(layout_.layout)},
                          {"columns", layout_.columns},

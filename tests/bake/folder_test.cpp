@@ -77,6 +77,13 @@ TEST_CASE("two bakes into one folder take turns") {
   CHECK(here.snapshot().size() == 2 + here.number("/recipe/loop/frames"));
 }
 
+TEST_CASE("check finds a loop that pops, and does not ask a splash to loop") {
+  const Workspace here;
+  here.bake(R"({"kind": "splashes", "size": 1, "resolution": 64, "outputs": ["motion"]})");
+  here.ok("riffle check out && sed -i 's/\"loops\": false/\"loops\": true/' out/manifest.json");
+  here.refuses("riffle check out", {"motion", "pops"}, 1);
+}
+
 TEST_CASE("check finds a missing, changed, cut or non-finite file") {
   const Workspace here;
   here.bake(small_river(here) + R"(, "outputs": ["flow", "depth", "mask", "foam", "patches"]})");

@@ -42,8 +42,15 @@ class SplashesJob final : public Job {
     require_memory(200.0 * side * side * variants_, fmt::format("{} variants of {} × {} texels", variants_, side, side),
                    "lower resolution or variants");
     const auto flipbook = [&](const char* name, std::vector<std::string> channels, Values values) {
-      return ImageOutput{name, std::move(channels), "1",           values, side,
-                         side, std::nullopt,        Border::clamp, loop_,  variants_};
+      return ImageOutput{.name = name,
+                         .channels = std::move(channels),
+                         .unit = "1",
+                         .values = values,
+                         .width = side,
+                         .height = side,
+                         .loop = loop_,
+                         .layers = variants_,
+                         .plays_once = true};
     };
     return {{flipbook("opacity", {"opacity"}, Values::zero_to_one),
              flipbook("normal", {"right", "up", "facing"}, Values::unit_vector),
