@@ -9,7 +9,7 @@ find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(Vulkan REQUIRED COMPONENTS glslc)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libwebp libwebpmux libxxhash)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libwebp libwebpmux libxxhash libzstd tinygltf)
 
 # Defines the function `name` of core/embedded.hpp in `target`, over the files that follow.
 function(riffle_embed target name)
