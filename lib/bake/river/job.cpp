@@ -12,7 +12,7 @@
 namespace riffle {
 namespace {
 
-constexpr std::array<OutputName, 14> river_outputs{{
+constexpr auto river_outputs = std::to_array<OutputName>({
     {"flow", true, true, "The velocity east and north, carried on under the banks."},
     {"height", true, true, "The elevation of the surface without waves, carried on under the banks."},
     {"depth", true, true, "0 where dry."},
@@ -24,10 +24,12 @@ constexpr std::array<OutputName, 14> river_outputs{{
     {"displacement", false, true, "The advected sum of the octaves above `height`: east, north, up."},
     {"normal", false, true, "Of the displaced surface."},
     {"strain", false, true, "0 at rest, and 1 or more at a fold."},
+    {"terrain", false, true, "The elevation of the ground, as splines carved it, without obstacles."},
+    {"bed", false, true, "The same with the obstacles that stand on it."},
     {"cusps", false, false, "The sharpest crests of each frame as points, for spawning spray."},
     {"patches", true, false, "The sparse CDLOD quadtree, as JSON and binary."},
     {"preview", true, false, "A lit picture, a looping animation and a map of flow lines."},
-}};
+});
 
 enum Stream { particle_stream, foam_stream, phase_stream };
 
@@ -77,6 +79,8 @@ class RiverJob final : public Job {
               Border::wrap, model_.loop, static_cast<int>(model_.octaves.size())},
              map("displacement", vector, "m", Values::signed_about_zero, model_.loop),
              map("normal", vector, "1", Values::unit_vector, model_.loop),
+             map("terrain", {"height"}, "m", Values::elevation),
+             map("bed", {"height"}, "m", Values::elevation),
              map("strain", {"strain"}, "1", Values::signed_about_zero, model_.loop)},
             {plan_cusps(cusps_, model_.loop), plan_patches(grid), plan_river_preview()},
             grid};
@@ -84,8 +88,10 @@ class RiverJob final : public Job {
 
   void run(Context& context) override {
     Sink& sink = context.sink;
+    if (sink.wants("terrain")) sink.write_still("terrain", without_nodata(site_->ground_on(site_->map_grid())));
     solve(context);
     const river::Water& water = model_.water;
+    if (sink.wants("bed")) sink.write_still("bed", without_nodata(water.bed.clone()));
     sink.write_still("flow", water.flow);
     sink.write_still("height", water.height);
     sink.write_still("depth", water.depth);

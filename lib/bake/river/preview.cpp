@@ -28,14 +28,6 @@ Placement seen_ground(const preview::View& view, const Placement& map) {
           1 + static_cast<int>((high[1] - low[1]) / cell_size)};
 }
 
-Plane without_nodata(Plane ground) {
-  const Plane known = generate(ground.width(), ground.height(),
-                               [&](int x, int y) { return river::is_wall(ground(x, y)) ? 0.0F : 1.0F; });
-  Image image = image_of(std::move(ground));
-  extend(image, known);
-  return std::move(image[0]);
-}
-
 }  // namespace
 
 FileOutput plan_river_preview() { return plan_preview({flow_chart_file}); }

@@ -1,6 +1,7 @@
 #include "bake/river/terrain.hpp"
 
 #include "core/fail.hpp"
+#include "core/filters.hpp"
 #include "core/parallel.hpp"
 #include "formats/raster.hpp"
 
@@ -124,6 +125,14 @@ Plane Terrain::on(const Placement& grid) const {
     }
     return to_level(sum / weights);
   });
+}
+
+Plane without_nodata(Plane ground) {
+  const Plane known = generate(ground.width(), ground.height(),
+                               [&](int x, int y) { return river::is_wall(ground(x, y)) ? 0.0F : 1.0F; });
+  Image image = image_of(std::move(ground));
+  extend(image, known);
+  return std::move(image[0]);
 }
 
 void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed,

@@ -16,6 +16,9 @@ struct Terrain {
 /// Reads the heightmap that `settings` name, and fills in what its file says.
 Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes);
 
+/// Ground with its holes filled from around them.
+Plane without_nodata(Plane ground);
+
 /// Manning's n on `grid`, wherever `bed` is not a wall. An image covers `terrain`.
 void read_roughness(const RoughnessMap& map, const Placement& terrain, const Placement& grid, const Plane& bed,
                     Plane& roughness);
