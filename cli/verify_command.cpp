@@ -1,10 +1,9 @@
 #include <nlohmann/json.hpp>
 #include <riffle/verify.hpp>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "core/fail.hpp"
 #include "progress_bar.hpp"
-#include "recipe/json.hpp"
 
 namespace riffle::cli {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 /// JSON has no infinity.
 double finite(double error) { return rounded(std::min(error, 1e30), 4); }
 
-void print_json(const Verification& result, bool passed) {
+void print_document(const Verification& result, bool passed) {
   Json stages = Json::array();
   for (const StageResult& stage : result.stages) {
     stages.push_back({{"recipe", stage.recipe},
@@ -26,10 +25,10 @@ void print_json(const Verification& result, bool passed) {
                       {"worst", {{"x", stage.worst_x}, {"y", stage.worst_y}, {"channel", stage.worst_channel}}},
                       {"reason", stage.reason}});
   }
-  fmt::print("{}", format_json({{"device", result.device.name},
-                                {"hardware", result.device.is_hardware},
-                                {"passed", passed},
-                                {"stages", stages}}));
+  print_json({{"device", result.device.name},
+              {"hardware", result.device.is_hardware},
+              {"passed", passed},
+              {"stages", stages}});
 }
 
 void print_table(const Verification& result, bool passed) {
@@ -46,22 +45,38 @@ void print_table(const Verification& result, bool passed) {
   fmt::print("\n{}\n", passed ? "The GPU agrees with the CPU in every stage." : "The GPU and the CPU disagree.");
 }
 
+class Verify final : public Command {
+  void declare(Options& options) override {
+    options.recipe(recipe_, Need::optional);
+    options.flag("--all", all_, "Verify every preset");
+    options.text("--heat-maps", "DIR", heat_maps_, "A folder for a picture of each stage's error");
+    options.processor(threads_, device_);
+  }
+
+  Status run() override {
+    if (all_ == !recipe_.source.empty()) fail_input("give verify either a recipe or --all");
+    std::vector<Recipe> recipes;
+    if (!all_) recipes.push_back(recipe_);
+    for (const Preset& preset : all_ ? presets() : std::vector<Preset>())
+      recipes.push_back({preset.name, recipe_.overrides});
+
+    const Verification result = [&] {
+      ProgressBar bar;
+      return verify(recipes, {threads_, device_, heat_maps_, bar.callback()});
+    }();
+    const bool passed = !result.stages.empty() && std::ranges::all_of(result.stages, &StageResult::passed);
+    (json ? print_document : print_table)(result, passed);
+    return passed ? success : differs;
+  }
+
+  Recipe recipe_;
+  bool all_ = false;
+  std::string heat_maps_;
+  int threads_ = 0;
+  DeviceChoice device_;
+};
+
+const Enrol<Verify> verify_command("verify", "Run every stage on the CPU and on the GPU, and compare them");
+
 }  // namespace
-
-Status run_verify(const Arguments& arguments) {
-  if (arguments.all == !arguments.recipe.source.empty()) fail_input("give verify either a recipe or --all");
-  std::vector<Recipe> recipes;
-  if (!arguments.all) recipes.push_back(arguments.recipe);
-  for (const Preset& preset : arguments.all ? presets() : std::vector<Preset>())
-    recipes.push_back({preset.name, arguments.recipe.overrides});
-
-  const Verification result = [&] {
-    ProgressBar bar;
-    return verify(recipes, {arguments.bake.threads, arguments.bake.device, arguments.path, bar.callback()});
-  }();
-  const bool passed = !result.stages.empty() && std::ranges::all_of(result.stages, &StageResult::passed);
-  (arguments.json ? print_json : print_table)(result, passed);
-  return passed ? success : differs;
-}
-
 }  // namespace riffle::cli

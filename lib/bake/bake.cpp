@@ -28,7 +28,7 @@ Json start_manifest(const LoadedJob& loaded) {
 }
 
 BakeResult bake_here(const Recipe& recipe, const std::filesystem::path& folder, const BakeOptions& options) {
-  const LoadedJob loaded = load_job(recipe);
+  const LoadedJob loaded = load_job(recipe, Outputs::named, options.draft);
   Job& job = *loaded.job;
   std::vector<std::filesystem::path> inputs;
   if (loaded.file) inputs.push_back(*loaded.file);
@@ -42,10 +42,12 @@ BakeResult bake_here(const Recipe& recipe, const std::filesystem::path& folder, 
     if (options.backend == Backend::gpu) device.emplace(options.device);
     Compute compute = device ? Compute(Compute::Mode::gpu, *device) : Compute();
     Json manifest = start_manifest(loaded);
+    if (options.draft) manifest["draft"] = true;
     BakeFolder destination(folder);
     const Progress progress = options.progress ? options.progress : no_progress;
     Writer writer(loaded.plan, job.common, destination.staging(), progress);
-    Context context{writer, compute, progress, manifest};
+    const std::string maker = build_hash() + (device ? device->info().name : "");
+    Context context{writer, compute, progress, manifest, {folder / ".riffle", maker, options.force}};
     loaded.run(context);
     manifest["outputs"] = writer.entries();
     if (!job.notes.empty()) manifest["report"]["notes"] = job.notes;

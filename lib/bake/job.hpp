@@ -4,6 +4,7 @@
 #include <riffle/progress.hpp>
 
 #include "bake/output.hpp"
+#include "bake/stage_cache.hpp"
 
 namespace riffle {
 
@@ -15,6 +16,7 @@ struct Context {
   Compute& compute;
   Progress progress;
   Json& details;  // the kind's own sections of the manifest, `report` among them
+  StageCache cache = {};
 };
 
 /// One recipe of one kind: its settings, then its inputs, then its work.
@@ -37,6 +39,9 @@ class Job {
   CommonSettings common;
   std::vector<InputPath> inputs;
   std::vector<std::string> notes;  // for the recipe's author
+  bool draft = false;              // set before `prepare`: be coarse and quick
+  /// Set by `prepare` where no frame needs those before it, so that a shard computes only its own.
+  bool frames_stand_alone = false;
 
  protected:
   virtual void describe_own(Fields& fields) = 0;

@@ -74,7 +74,7 @@ void LoadedJob::run(Context& context) const {
   in_recipe(name, [&] { job->run(context); });
 }
 
-LoadedJob load_job(const Recipe& recipe, Outputs outputs) {
+LoadedJob load_job(const Recipe& recipe, Outputs outputs, bool draft) {
   LoadedJob loaded;
   loaded.name = recipe.source;
   const Json own = read_own_keys(loaded);
@@ -86,6 +86,7 @@ LoadedJob load_job(const Recipe& recipe, Outputs outputs) {
   read_settings(merged, binding_of(*loaded.job), loaded.name, folder);
   CommonSettings& common = loaded.job->common;
   common.schema.reset();
+  loaded.job->draft = draft;
   for (const OutputName& output : common.exports.outputs) {
     if (outputs == Outputs::all && !common.wants(output.name)) common.outputs.emplace_back(output.name);
   }

@@ -20,6 +20,6 @@ struct LoadedJob {
 enum class Outputs { named, all };
 
 /// Merges defaults, preset, file and overrides, reads the result strictly, and prepares the job.
-LoadedJob load_job(const Recipe& recipe, Outputs outputs = Outputs::named);
+LoadedJob load_job(const Recipe& recipe, Outputs outputs = Outputs::named, bool draft = false);
 
 }  // namespace riffle

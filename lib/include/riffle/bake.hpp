@@ -19,6 +19,8 @@ struct BakeOptions {
   Progress progress;     // called from any thread, one at a time
   Backend backend = Backend::cpu;
   DeviceChoice device;  // for the GPU back end
+  bool draft = false;   // a coarse, quick bake to judge a recipe by
+  bool force = false;   // ignore what earlier bakes left in the cache
 };
 
 struct BakedFile {
