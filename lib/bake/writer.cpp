@@ -66,6 +66,8 @@ class Writer::Stream {
     }
   }
 
+  [[nodiscard]] bool is_sequence() const { return layout_.layout == Layout::sequence; }
+
   [[nodiscard]] Json entry() const {
     Json entry{{"files", files_}, {"channels", output_.channels}, {"unit", output_.unit}};
     encoding_.describe(entry);
@@ -171,10 +173,13 @@ void Writer::write_frames(const std::vector<std::string>& outputs, const FrameSo
   constexpr double bytes_in_flight = 1e9;
   const int in_flight = static_cast<int>(std::clamp(bytes_in_flight / frame_bytes, 1.0, thread_count() + 1.0));
   pipeline(frames, in_flight, [&](int frame) -> std::function<void()> {
+    std::vector<Wanted> mine = wanted;
+    std::erase_if(mine, [&](const Wanted& one) { return one.stream->is_sequence() && !shard_.holds(frame); });
+    if (mine.empty() && skips_frames_) return [] {};
     const auto images = std::make_shared<std::vector<Image>>(source(frame));
     progress_(stage, (frame + 1.0) / frames);
-    return [&wanted, frame, images] {
-      for (const Wanted& one : wanted) one.stream->add(frame, std::move((*images)[one.index]));
+    return [mine, frame, images] {
+      for (const Wanted& one : mine) one.stream->add(frame, std::move((*images)[one.index]));
     };
   });
 }

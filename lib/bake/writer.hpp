@@ -19,6 +19,9 @@ class Writer final : public Sink {
   void write_frames(const std::vector<std::string>& outputs, const FrameSource& source) override;
   void write_file(std::string_view output, const std::string& file, std::string_view bytes) override;
 
+  /// Writes only those frames of each sequence that `shard` holds, and leaves the other files' hashes empty.
+  void share(Shard shard, bool frames_stand_alone) { shard_ = shard, skips_frames_ = frames_stand_alone; }
+
   /// The manifest's `outputs`, once all are written.
   [[nodiscard]] Json entries() const;
 
@@ -29,6 +32,8 @@ class Writer final : public Sink {
   const CommonSettings& common_;
   std::filesystem::path folder_;
   Progress progress_;
+  Shard shard_;
+  bool skips_frames_ = false;
   std::map<std::string, std::unique_ptr<Stream>> streams_;
   std::map<std::string, std::string> file_hashes_;
 };

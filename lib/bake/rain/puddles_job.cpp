@@ -43,6 +43,7 @@ class PuddlesJob final : public Job {
   PuddlesJob() : Job({"puddles", puddle_outputs, 512}) {}
 
   Plan prepare() override {
+    frames_stand_alone = true;
     loop_ = common.loop.resolve(8, 8);
     common.loop = {loop_.seconds, loop_.frames};
     tiles_ = tiles_.value_or(!scene_settings_.terrain);

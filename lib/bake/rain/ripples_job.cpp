@@ -25,6 +25,7 @@ class RipplesJob final : public Job {
   RipplesJob() : Job({"ripples", ripple_outputs, 256}) {}
 
   Plan prepare() override {
+    frames_stand_alone = true;
     loop_ = model_ == Model::spots ? common.loop.resolve(6, 32) : common.loop.resolve(2, 60);
     common.loop = {loop_.seconds, loop_.frames};
     const int side = common.resolution;

@@ -24,6 +24,7 @@ class SplashesJob final : public Job {
   SplashesJob() : Job({"splashes", splash_outputs, 128}) { common.layout = Layout::atlas; }
 
   Plan prepare() override {
+    frames_stand_alone = true;
     diameter_ = diameter_.value_or(rounded(
         rain::DropSizes::landing(weather_.rain_rate, rain::noticeable_diameter(weather_.rain_rate)).diameter(0.5), 3));
     speed_ = speed_.value_or(rounded(rain::terminal_speed(*diameter_), 3));

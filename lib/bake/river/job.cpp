@@ -43,6 +43,7 @@ class RiverJob final : public Job {
     model_.loop = common.loop.resolve(4, 16);
     common.loop = {model_.loop.seconds, model_.loop.frames};
     model_.octaves = make_octaves(waves_, boundary_.discharge(), model_.loop.seconds, random(particle_stream));
+    frames_stand_alone = true;
     const Placement& grid = site_->map_grid();
     const bool is_precomposed = common.wants("displacement") || common.wants("normal") || common.wants("strain");
     if (const river::RiverOctave& coarsest = model_.octaves.front();

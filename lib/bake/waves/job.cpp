@@ -52,6 +52,8 @@ class WavesJob final : public Job {
     sea_ = fit_sea(settings_, {settings_.size, side, seconds}, Random(common.seed));
     notes = sea_.notes;
     choose_frames();
+    frames_stand_alone = std::ranges::none_of(std::array{"foam", "motion", "cusps", "patches"},
+                                              [&](const char* output) { return common.wants(output); });
 
     const auto tile = [&](const char* name, std::vector<std::string> channels, const char* unit, Values values,
                           int layers = 1) {
