@@ -28,6 +28,7 @@ constexpr auto river_outputs = std::to_array<OutputName>({
     {"bed", false, true, "The same with the obstacles that stand on it."},
     {"cusps", false, false, "The sharpest crests of each frame as points, for spawning spray."},
     {"patches", true, false, "The sparse CDLOD quadtree, as JSON and binary."},
+    {"mesh", false, false, "The surface at rest as one glTF mesh with UVs and flow, for engines without CDLOD."},
     {"preview", true, false, "A lit picture, a looping animation and a map of flow lines."},
 });
 
@@ -69,22 +70,24 @@ class RiverJob final : public Job {
                          values == Values::elevation ? site_->datum() : 0};
     };
     const std::vector<std::string> vector{"east", "north", "up"};
-    return {{map("flow", {"east", "north"}, "m/s", Values::signed_about_zero),
-             map("height", {"height"}, "m", Values::elevation),
-             map("depth", {"depth"}, "m", Values::from_zero),
-             map("foam", {"foam"}, "1", Values::zero_to_one),
-             map("mask", {"mask"}, "1", Values::zero_to_one),
-             map("amplitude", {"octave0", "octave1", "octave2", "octave3"}, "1", Values::zero_to_one),
-             map("modulation", {"sharpness", "phase"}, "1", Values::zero_to_one),
-             {"waves", vector, "m", Values::signed_about_zero, common.resolution, common.resolution, std::nullopt,
-              Border::wrap, model_.loop, static_cast<int>(model_.octaves.size())},
-             map("displacement", vector, "m", Values::signed_about_zero, model_.loop),
-             map("normal", vector, "1", Values::unit_vector, model_.loop),
-             map("terrain", {"height"}, "m", Values::elevation),
-             map("bed", {"height"}, "m", Values::elevation),
-             map("strain", {"strain"}, "1", Values::signed_about_zero, model_.loop)},
-            {plan_cusps(cusps_, model_.loop), plan_patches(grid), plan_river_preview()},
-            grid};
+    Plan plan{{map("flow", {"east", "north"}, "m/s", Values::signed_about_zero),
+               map("height", {"height"}, "m", Values::elevation),
+               map("depth", {"depth"}, "m", Values::from_zero),
+               map("foam", {"foam"}, "1", Values::zero_to_one),
+               map("mask", {"mask"}, "1", Values::zero_to_one),
+               map("amplitude", {"octave0", "octave1", "octave2", "octave3"}, "1", Values::zero_to_one),
+               map("modulation", {"sharpness", "phase"}, "1", Values::zero_to_one),
+               {"waves", vector, "m", Values::signed_about_zero, common.resolution, common.resolution, std::nullopt,
+                Border::wrap, model_.loop, static_cast<int>(model_.octaves.size())},
+               map("displacement", vector, "m", Values::signed_about_zero, model_.loop),
+               map("normal", vector, "1", Values::unit_vector, model_.loop),
+               map("terrain", {"height"}, "m", Values::elevation),
+               map("bed", {"height"}, "m", Values::elevation),
+               map("strain", {"strain"}, "1", Values::signed_about_zero, model_.loop)},
+              {plan_river_preview()},
+              grid};
+    plan_wave_outputs(plan, wave_outputs_, model_.loop);
+    return plan;
   }
 
   void run(Context& context) override {
@@ -96,11 +99,11 @@ class RiverJob final : public Job {
     sink.write_still("flow", water.flow);
     sink.write_still("height", water.height);
     sink.write_still("depth", water.depth);
-    if (sink.wants_any({"mask", "patches"})) model_.mask = make_mask(water, feather_);
+    if (sink.wants_any({"mask", "patches", "mesh"})) model_.mask = make_mask(water, feather_);
     sink.write_still("mask", model_.mask);
 
     const bool has_surface = sink.wants_any({"displacement", "normal", "strain", "cusps", "patches", "preview"});
-    if (has_surface || sink.wants_any({"foam", "amplitude"})) {
+    if (has_surface || sink.wants_any({"foam", "amplitude", "mesh"})) {
       const Plane births = foam_births(water, foam_, random(foam_stream));
       model_.foam = river::foam_cover(gpu::carry_foam(context.compute, river::FoamTransport(water, births, foam_)));
     }
@@ -111,7 +114,7 @@ class RiverJob final : public Job {
     sink.write_still("amplitude", model_.amplitude);
     sink.write_still("modulation", model_.modulation);
 
-    write_wave_outputs(context, model_, common.resolution, patches_, cusps_, site_->datum());
+    write_wave_outputs(context, model_, common, wave_outputs_, site_->datum());
     if (sink.wants("preview")) write_river_preview(context, *site_, model_, preview_);
   }
 
@@ -128,8 +131,7 @@ class RiverJob final : public Job {
         .within(1, 2 * river::shore_reach);
     fields.add("foam", foam_, "How foam is born and fades.");
     fields.add("waves", waves_, "The wave-particle octaves. By default their size suits the discharge.");
-    fields.add("cusps", cusps_, "Which crests are listed.");
-    fields.add("patches", patches_, "The CDLOD quadtree.");
+    wave_outputs_.describe(fields);
     fields.add("preview", preview_, "The preview's camera.");
   }
 
@@ -177,8 +179,7 @@ class RiverJob final : public Job {
   double feather_ = 3;
   river::FoamSettings foam_;
   river::WaveSettings waves_;
-  waves::CuspSettings cusps_;
-  PatchSettings patches_;
+  WaveOutputSettings wave_outputs_;
   preview::RiverCameraSettings preview_;
 
   std::optional<Site> site_;

@@ -67,9 +67,21 @@ surface::LeafBounds bound_leaf(const river::Model& model, const std::vector<Reac
 
 }  // namespace
 
-void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches,
-                        const waves::CuspSettings& cusp_settings, double datum) {
+void WaveOutputSettings::describe(Fields& fields) {
+  fields.add("cusps", cusps, "Which crests are listed.");
+  fields.add("patches", patches, "The CDLOD quadtree.");
+  fields.add("mesh", mesh, "The static mesh.");
+}
+
+void plan_wave_outputs(Plan& plan, const WaveOutputSettings& settings, const Loop& loop) {
+  plan.files.insert(plan.files.begin(),
+                    {plan_cusps(settings.cusps, loop), plan_patches(plan.grid), plan_mesh(settings.mesh, plan.grid)});
+}
+
+void write_wave_outputs(Context& context, const river::Model& model, const CommonSettings& common,
+                        const WaveOutputSettings& settings, double datum) {
   Sink& sink = context.sink;
+  const int resolution = common.resolution;
   const double cell_size = model.water.place.cell_size;
   for (const river::RiverOctave& octave : model.octaves) {
     context.details["octaves"].push_back({{"size", octave.wave.size},
@@ -90,7 +102,7 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
   });
 
   gpu::RiverSurface surface(context.compute, model);
-  CuspList cusps(cusp_settings, model.water.place, datum, model.loop);
+  CuspList cusps(settings.cusps, model.water.place, datum, model.loop);
   cusps.write_with(sink, {"displacement", "normal", "strain"}, [&](int frame) {
     Image displacement = surface.displace(make_tiles(context.compute, model, resolution, frame), frame);
     waves::Derivatives slopes;
@@ -104,9 +116,10 @@ void write_wave_outputs(Context& context, const river::Model& model, int resolut
 
   if (sink.wants("patches")) {
     const std::vector<Reach> reach = measure_reach(model, resolution);
-    write_patches(sink, patches, model.water.place, datum,
+    write_patches(sink, settings.patches, model.water.place, datum,
                   [&](int x, int y) { return bound_leaf(model, reach, x, y); });
   }
+  if (sink.wants("mesh")) write_mesh(sink, settings.mesh, model, datum, Space::generic);
 }
 
 }  // namespace riffle

@@ -3,13 +3,25 @@
 #include "bake/cusp_output.hpp"
 #include "bake/job.hpp"
 #include "bake/patch_output.hpp"
+#include "bake/river/mesh_output.hpp"
 #include "river/model.hpp"
 
 namespace riffle {
 
-/// Writes those of `waves`, `displacement`, `normal`, `strain`, `cusps` and `patches` that are wanted, and the
+struct WaveOutputSettings {
+  waves::CuspSettings cusps;
+  PatchSettings patches;
+  MeshSettings mesh;
+
+  void describe(Fields& fields);
+};
+
+/// Adds the files of `cusps`, `patches` and `mesh` to a plan that has its grid and its images.
+void plan_wave_outputs(Plan& plan, const WaveOutputSettings& settings, const Loop& loop);
+
+/// Writes those of `waves`, `displacement`, `normal`, `strain`, `cusps`, `patches` and `mesh` that are wanted, and the
 /// manifest's `octaves`, from which a game does the same advection.
-void write_wave_outputs(Context& context, const river::Model& model, int resolution, const PatchSettings& patches,
-                        const waves::CuspSettings& cusp_settings, double datum);
+void write_wave_outputs(Context& context, const river::Model& model, const CommonSettings& common,
+                        const WaveOutputSettings& settings, double datum);
 
 }  // namespace riffle
