@@ -49,7 +49,7 @@ BakeResult bake_here(const Recipe& recipe, const std::filesystem::path& folder, 
     const std::string maker = build_hash() + (device ? device->info().name : "");
     Context context{writer, compute, progress, manifest, {folder / ".riffle", maker, options.force}};
     loaded.run(context);
-    manifest["outputs"] = writer.entries();
+    writer.finish(manifest);
     if (!job.notes.empty()) manifest["report"]["notes"] = job.notes;
     destination.commit(manifest, inputs);
 

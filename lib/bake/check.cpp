@@ -28,11 +28,16 @@ void audit_images(const std::filesystem::path& folder, const Json& entry) {
   std::vector<SeamMeter> seams(baked.layers());
   for (int cell = 0; cell < baked.layout().cells; ++cell) {
     Image image = baked.cell(cell);
-    const int page = baked.layout().place(cell).page;
-    const std::string file = entry["files"][page];
-    if (!is_finite(image)) fail_input("{} holds values that are not finite", file);
-    if (cell % baked.layout().cells_per_page() == 0 && baked.page_hash() != entry.at("file_hashes").at(page)) {
-      fail_input("{} does not hold what the manifest says; it was changed or damaged", file);
+    if (!is_finite(image)) {
+      fail_input("{} holds values that are not finite",
+                 entry["files"][baked.layout().place(cell).page * baked.files_per_page()].get<std::string>());
+    }
+    for (int tile = 0; cell % baked.layout().cells_per_page() == 0 && tile < baked.files_per_page(); ++tile) {
+      const int file = baked.layout().place(cell).page * baked.files_per_page() + tile;
+      if (baked.page_hash(tile) != entry.at("file_hashes").at(file)) {
+        fail_input("{} does not hold what the manifest says; it was changed or damaged",
+                   entry["files"][file].get<std::string>());
+      }
     }
     if (entry.at("tiles")) seams[cell % baked.layers()].add(image);
     if (baked.frames() > 1 && entry["timing"].at("loops")) loops[cell % baked.layers()].add(std::move(image));

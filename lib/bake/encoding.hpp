@@ -1,38 +1,51 @@
 #pragma once
 
-#include "bake/output.hpp"
+#include "bake/conversion.hpp"
+#include "bake/mips.hpp"
+#include "bake/page_layout.hpp"
 
 namespace riffle {
 
-/// How one output's values become samples: sample = (value − low) ÷ step + zero code.
+/// How one output's values become samples: sample = (value − low) ÷ step + zero, in the target's axes and units.
 class Encoding {
  public:
-  /// `range` is over all frames and channels, so that a vector has one factor. It matters only where `needs_range`.
-  Encoding(const ImageOutput& output, Format format, Range range);
+  /// `range` is over all frames, tiles and channels, so that a vector has one factor. It matters only where
+  /// `needs_range`.
+  Encoding(const ImageOutput& output, const CommonSettings& common, Range range);
 
-  static bool needs_range(const ImageOutput& output, Format format);
+  static bool needs_range(const ImageOutput& output, const CommonSettings& common);
 
-  /// Half the distance between two codes, in the output's unit; 0 for floats.
-  [[nodiscard]] double rounding_error() const;
-  [[nodiscard]] Format format() const { return format_; }
-  [[nodiscard]] Sample sample() const { return sample_; }
+  [[nodiscard]] const Codec& codec() const { return codec_; }
+  [[nodiscard]] const Conversion& conversion() const { return conversion_; }
+  [[nodiscard]] MipRule mip_rule() const;
 
-  /// Writes a plane's rows, north first, and a gutter around them into `page`.
-  void pack(const Plane& plane, int channel, int x, int y, int gutter, Texture& page) const;
+  [[nodiscard]] Texture blank_page(const PageLayout& layout) const;
 
-  /// Adds the manifest's `format`, `sample`, `scale`, `offset` and any `zero_code`.
+  /// Writes one tile of a prepared image, and the gutter around it, as `cell` of the layout.
+  void pack(const Image& image, const PageLayout& layout, Tile tile, int cell, Texture& page) const;
+
+  /// The most by which that part of `page` differs from the image, in the target's unit.
+  [[nodiscard]] double error(const Image& image, const PageLayout& layout, Tile tile, int cell,
+                             const Texture& page) const;
+
+  /// Adds the manifest's channels, unit, `format`, `sample`, `scale`, `offset` and any `zero_code`.
   void describe(Json& entry) const;
 
  private:
-  std::string name_;
-  Border border_;
-  Format format_;
-  Sample sample_;
-  double datum_;
-  std::size_t channels_;
-  double step_ = 1;
-  double low_ = 0;
-  int zero_code_ = 0;
+  struct Code {
+    double step = 1;
+    double low = 0;
+    double zero = 0;
+  };
+
+  void choose_codes(Range range);
+  /// From a sample to its plane's value, as a gain and a bias.
+  [[nodiscard]] std::pair<float, float> decoder(std::size_t channel) const;
+
+  const ImageOutput& output_;
+  Conversion conversion_;
+  Codec codec_;
+  std::vector<Code> codes_;
 };
 
 }  // namespace riffle

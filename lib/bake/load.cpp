@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/page_layout.hpp"
+#include "bake/target_plan.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
 #include "recipe/layers.hpp"
@@ -94,8 +94,7 @@ LoadedJob load_job(const Recipe& recipe, Outputs outputs, bool draft) {
     loaded.plan = loaded.job->prepare();
     std::erase_if(loaded.plan.images, [&](const ImageOutput& output) { return !common.wants(output.name); });
     std::erase_if(loaded.plan.files, [&](const FileOutput& output) { return !common.wants(output.name); });
-    // Laying the pages out refuses those that cannot be.
-    for (const ImageOutput& output : loaded.plan.images) lay_out(output, common);
+    fit_to_target(loaded.plan, common, loaded.job->notes);
   });
   return loaded;
 }

@@ -35,6 +35,8 @@ struct ImageOutput {
   double datum = 0;                             // what the planes' values are relative to
   std::optional<Format> format = std::nullopt;  // where the target's usual one does not suit
   bool plays_once = false;                      // its last frame does not lead back to its first
+  std::string copy_of = {};                     // the output whose frames this one stores again, in another way
+  Export copy_as = {};
 
   [[nodiscard]] int frames() const { return loop ? loop->frames : 1; }
 };
@@ -69,6 +71,8 @@ class Sink {
   /// called if none is wanted.
   virtual void write_frames(const std::vector<std::string>& outputs, const FrameSource& source) = 0;
   virtual void write_file(std::string_view output, const std::string& file, std::string_view bytes) = 0;
+  /// Where maps are cut into tiles, those of `outputs` exist only where `water()` is above 0. It is called only then.
+  virtual void mark_water(const std::function<Plane()>& /*water*/, const std::vector<std::string>& /*outputs*/) {}
 
   [[nodiscard]] bool wants_any(std::initializer_list<std::string_view> outputs) const {
     return std::ranges::any_of(outputs, [&](std::string_view output) { return wants(output); });

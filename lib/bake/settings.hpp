@@ -11,8 +11,16 @@ namespace riffle {
 enum class Layout { sequence, atlas, array };
 constexpr std::array<std::string_view, 3> names(Layout /*layout*/) { return {"sequence", "atlas", "array"}; }
 
-enum class Target { generic };
-constexpr std::array<std::string_view, 1> names(Target /*target*/) { return {"generic"}; }
+/// Each has a row in bake/target.hpp.
+enum class Target { generic, unreal, unity, unity_mobile, godot, threejs, blender, houdini, crest, hdrp, water2 };
+constexpr std::array<std::string_view, 11> names(Target /*target*/) {
+  return {"generic", "unreal",  "unity", "unity-mobile", "godot", "threejs",
+          "blender", "houdini", "crest", "hdrp",         "water2"};
+}
+
+/// The texels of a KTX2 or DDS file.
+enum class Storage { half, uint8, bc };
+constexpr std::array<std::string_view, 3> names(Storage /*storage*/) { return {"half", "uint8", "bc"}; }
 
 /// An output that a kind can write.
 struct OutputName {
@@ -34,6 +42,7 @@ struct Export {
   std::optional<Format> format;
   std::optional<Layout> layout;
   std::optional<int> resolution;
+  std::optional<Storage> storage;
 
   void describe(Fields& fields);
 };
@@ -57,6 +66,10 @@ struct CommonSettings {
   std::optional<Format> format;
   Layout layout = Layout::sequence;
   int gutter = 4;
+  std::optional<Storage> storage;
+  bool mips = true;
+  std::optional<int> tile_size;
+  bool material = true;
   LoopSettings loop;
   int resolution;
   Exports exports;

@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "formats/file.hpp"
 #include "formats/image_module.hpp"
+#include "formats/texture_levels.hpp"
 
 namespace riffle {
 
@@ -15,6 +16,8 @@ void write_image(const std::filesystem::path& path, const Texture& texture) {
 Texture read_image(const std::filesystem::path& path) {
   if (path.extension() == ".exr") return read_exr(path);
   if (path.extension() == ".png") return read_png(path);
+  if (path.extension() == ".ktx2") return finest_level(decode_ktx2(read_file(path), path.string()));
+  if (path.extension() == ".dds") return finest_level(decode_dds(read_file(path), path.string()));
   return image_module().read_texture(path, allocate_texture);
 }
 

@@ -9,25 +9,19 @@
 // A bake's own images. Nothing in a file says sRGB, premultiplies alpha, or holds a date.
 namespace riffle {
 
-enum class Format { exr, png, png16, tiff, tga };
-constexpr std::array<std::string_view, 5> names(Format /*format*/) { return {"exr", "png", "png16", "tiff", "tga"}; }
+enum class Format { exr, png, png16, tiff, tga, ktx2, dds };
+constexpr std::array<std::string_view, 7> names(Format /*format*/) {
+  return {"exr", "png", "png16", "tiff", "tga", "ktx2", "dds"};
+}
 
 constexpr std::string_view extension(Format format) {
-  return std::array{".exr", ".png", ".png", ".tif", ".tga"}[static_cast<int>(format)];
+  return std::array{".exr", ".png", ".png", ".tif", ".tga", ".ktx2", ".dds"}[static_cast<int>(format)];
 }
 
-/// `wide` asks EXR for full floats in place of halves.
-constexpr Sample sample_of(Format format, bool wide) {
-  return std::array{wide ? Sample::float32 : Sample::half, Sample::uint8, Sample::uint16, Sample::float32,
-                    Sample::uint8}[static_cast<int>(format)];
-}
+/// These hold mips, arrays and compressed blocks; see formats/texture_levels.hpp.
+constexpr bool is_container(Format format) { return format == Format::ktx2 || format == Format::dds; }
 
-/// Outside EXR two channels would mean grey and alpha, so they get an empty third.
-constexpr int stored_channels(Format format, int channels) {
-  return channels == 2 && format != Format::exr ? 3 : channels;
-}
-
-/// The codec follows the file's extension.
+/// The codec follows the file's extension. Containers are only read here: their finest level, slice below slice.
 void write_image(const std::filesystem::path& path, const Texture& texture);
 Texture read_image(const std::filesystem::path& path);
 

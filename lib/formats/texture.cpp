@@ -45,11 +45,12 @@ bool pack(const float* values, int count, float gain, float bias, char* to) {
   return hn::AllTrue(FloatTag(), fine);
 }
 
-template <class Lane>
-void unpack(const char* from, int count, float gain, float bias, float* to) {
-  for (int x = 0; x < count; x += lanes) {
+/// Calls `take(x, values, how many)` along a row of samples.
+template <class Lane, class Take>
+HWY_INLINE void widen(const char* from, int count, float gain, float bias, const Take& take) {
+  const auto step = [&](int x, int run) HWY_ATTR {
     std::array<Lane, max_lanes> packed{};
-    std::memcpy(packed.data(), from + x * sizeof(Lane), std::min(lanes, count - x) * sizeof(Lane));
+    std::memcpy(packed.data(), from + x * sizeof(Lane), run * sizeof(Lane));
     const auto stored = hn::LoadU(hn::Rebind<Lane, FloatTag>(), packed.data());
     Floats value;
     if constexpr (std::is_same_v<Lane, float>) {
@@ -59,8 +60,29 @@ void unpack(const char* from, int count, float gain, float bias, float* to) {
     } else {
       value = hn::PromoteTo(FloatTag(), stored);
     }
-    store(value * splat(gain) + splat(bias), to + x);
-  }
+    take(x, value * splat(gain) + splat(bias), run);
+  };
+  int x = 0;
+  for (; x + lanes <= count; x += lanes) step(x, lanes);
+  if (x < count) step(x, count - x);
+}
+
+template <class Lane>
+HWY_FLATTEN void unpack(const char* from, int count, float gain, float bias, float* to) {
+  widen<Lane>(from, count, gain, bias, [&](int x, Floats value, int run) HWY_ATTR {
+    std::array<float, max_lanes> values;
+    store(value, values.data());
+    std::memcpy(to + x, values.data(), run * sizeof(float));
+  });
+}
+
+template <class Lane>
+HWY_FLATTEN float measure(const char* from, int count, float gain, float bias, const float* values) {
+  Floats most = zeros();
+  widen<Lane>(from, count, gain, bias, [&](int x, Floats value, int run) HWY_ATTR {
+    most = hn::Max(most, hn::IfThenElseZero(hn::FirstN(FloatTag(), run), hn::Abs(value - load(values + x))));
+  });
+  return largest(most);
 }
 
 /// Calls `work` with a value of the lane type that holds `sample`.
@@ -80,6 +102,10 @@ void unpack_kernel(const char* from, int count, float gain, float bias, Sample s
   with_lane(sample, [&](auto lane) { unpack<decltype(lane)>(from, count, gain, bias, to); });
 }
 
+float error_kernel(const char* from, int count, float gain, float bias, Sample sample, const float* values) {
+  return with_lane(sample, [&](auto lane) { return measure<decltype(lane)>(from, count, gain, bias, values); });
+}
+
 }  // namespace
 }  // namespace riffle::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -88,6 +114,7 @@ HWY_AFTER_NAMESPACE();
 namespace riffle {
 HWY_EXPORT(pack_kernel);
 HWY_EXPORT(unpack_kernel);
+HWY_EXPORT(error_kernel);
 
 bool pack_samples(const float* values, int count, float gain, float bias, Sample sample, char* to) {
   return HWY_DYNAMIC_DISPATCH(pack_kernel)(values, count, gain, bias, sample, to);
@@ -95,6 +122,10 @@ bool pack_samples(const float* values, int count, float gain, float bias, Sample
 
 void unpack_samples(const char* from, int count, float gain, float bias, Sample sample, float* to) {
   HWY_DYNAMIC_DISPATCH(unpack_kernel)(from, count, gain, bias, sample, to);
+}
+
+float largest_error(const char* from, int count, float gain, float bias, Sample sample, const float* values) {
+  return HWY_DYNAMIC_DISPATCH(error_kernel)(from, count, gain, bias, sample, values);
 }
 
 std::string hash_of(const Texture& texture) {

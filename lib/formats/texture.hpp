@@ -51,8 +51,11 @@ class Texture {
 /// clamp. Returns false if any value is not finite or overflows a half.
 bool pack_samples(const float* values, int count, float gain, float bias, Sample sample, char* to);
 
-/// The inverse of `pack_samples`, giving sample × `gain` + `bias`. `to` is a padded row.
+/// The inverse of `pack_samples`, giving sample × `gain` + `bias`.
 void unpack_samples(const char* from, int count, float gain, float bias, Sample sample, float* to);
+
+/// The most by which what `unpack_samples` gives differs from `values`, a padded row.
+float largest_error(const char* from, int count, float gain, float bias, Sample sample, const float* values);
 
 /// Of the size and the samples, so it does not depend on the codec.
 std::string hash_of(const Texture& texture);

@@ -71,7 +71,7 @@ class PuddlesJob final : public Job {
       return output;
     };
     albedo_ = surface("albedo", {"red", "green", "blue"}, Values::zero_to_one);
-    albedo_.unit = is_integer(sample_of(format_of(albedo_, common), false)) ? "sRGB" : "linear";
+    albedo_.unit = is_integer(codec_of(albedo_, common).sample) ? "sRGB" : "linear";
     return {{map("flood", {"onset", "depth", "damp", "open"}, "1", Values::zero_to_one),
              map("wetness", {"soaked", "submerged"}, "1", Values::zero_to_one, loop_),
              map("depth", {"depth"}, "m", Values::from_zero, loop_), albedo_,

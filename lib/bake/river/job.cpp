@@ -96,6 +96,8 @@ class RiverJob final : public Job {
     solve(context);
     const river::Water& water = model_.water;
     if (sink.wants("bed")) sink.write_still("bed", without_nodata(water.bed.clone()));
+    sink.mark_water([&] { return make_mask(water, feather_); }, {"flow", "height", "depth", "foam", "mask", "amplitude",
+                                                                 "modulation", "displacement", "normal", "strain"});
     sink.write_still("flow", water.flow);
     sink.write_still("height", water.height);
     sink.write_still("depth", water.depth);
