@@ -9,6 +9,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "bake/engines/kit_text.hpp"
 #include "bake/manifest.hpp"
 #include "core/fail.hpp"
 #include "core/machine.hpp"
@@ -107,6 +108,9 @@ void BakeFolder::commit(const Json& manifest, const std::vector<fs::path>& input
   both.insert(both.end(), stale.begin(), stale.end());
   write_file(staging_ / ".incomplete", format_json(incomplete_manifest(both)));
   write_file(staging_ / ".complete", format_json(manifest));
+  // Import files go first, so that an open editor never sees an image without them.
+  for (const std::string& file : stage_import_files(manifest, folder_, staging_))
+    fs::rename(staging_ / file, folder_ / file);
 
   fs::rename(staging_ / ".incomplete", folder_ / manifest_name);
   for (const std::string& file : files) fs::rename(staging_ / file, folder_ / file);

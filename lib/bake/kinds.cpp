@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <riffle/recipe.hpp>
 
+#include "bake/calibration/job.hpp"
 #include "bake/glass/job.hpp"
 #include "bake/job.hpp"
 #include "bake/rain/kinds.hpp"
@@ -23,8 +24,8 @@ Json schema_of(std::string_view kind) {
 }  // namespace
 
 std::span<const Kind> kinds() {
-  static const std::array all{river_kind(),    waves_kind(),   glass_kind(),    ripples_kind(),
-                              splashes_kind(), streaks_kind(), rainfall_kind(), puddles_kind()};
+  static const std::array all{river_kind(),   waves_kind(),    glass_kind(),   ripples_kind(),    splashes_kind(),
+                              streaks_kind(), rainfall_kind(), puddles_kind(), calibration_kind()};
   return all;
 }
 

@@ -4,12 +4,13 @@
 
 #include <map>
 
+#include "bake/engines/material.hpp"
 #include "bake/page_layout.hpp"
 #include "bake/target.hpp"
 
 namespace riffle {
 
-void fit_to_target(Plan& plan, CommonSettings& common, std::vector<std::string>& notes) {
+void fit_to_target(Plan& plan, const CommonSettings& common, std::vector<std::string>& notes) {
   std::map<Format, std::vector<std::string>> unread;
   std::vector<std::string> resampled;
   for (const ImageOutput& output : plan.images) {
@@ -28,6 +29,7 @@ void fit_to_target(Plan& plan, CommonSettings& common, std::vector<std::string>&
     notes.push_back(fmt::format("BC4 and BC5 need sides that are multiples of 4, so these are resampled: {}",
                                 fmt::join(resampled, ", ")));
   }
+  plan_material(plan, common, notes);
 }
 
 }  // namespace riffle

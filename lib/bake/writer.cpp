@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/engines/material.hpp"
 #include "bake/stream.hpp"
 #include "core/parallel.hpp"
 #include "formats/file.hpp"
@@ -89,6 +90,7 @@ void Writer::finish(Json& manifest) const {
     entries[output.name] = file_entry(output.files, hashes);
   }
   report_textures(manifest);
+  if (shard_.index == 0) write_engine_files(plan_, common_, folder_, manifest);
 }
 
 void report_textures(Json& manifest) {
@@ -105,7 +107,7 @@ void report_textures(Json& manifest) {
 
 std::vector<BakedFile> planned_files(const Plan& plan, const CommonSettings& common) {
   constexpr std::uintmax_t header_bytes = 4096;
-  std::vector<BakedFile> files;
+  std::vector<BakedFile> files = planned_engine_files(plan, common);
   for (const ImageOutput& output : plan.images) {
     const PageLayout layout = lay_out(output, common);
     const Codec codec = codec_of(output, common);

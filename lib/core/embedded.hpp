@@ -12,6 +12,7 @@ struct EmbeddedFile {
 };
 
 std::span<const EmbeddedFile> embedded_presets();
-std::span<const EmbeddedFile> embedded_passes();  // SPIR-V
+std::span<const EmbeddedFile> embedded_passes();        // SPIR-V
+std::span<const EmbeddedFile> embedded_engine_files();  // lib/engines/ and lib/shaders/
 
 }  // namespace riffle

@@ -1,0 +1,94 @@
+#include "bake/engines/water_mesh.hpp"
+
+#include <fmt/compile.h>
+
+#include "core/parallel.hpp"
+
+namespace riffle {
+namespace {
+
+constexpr int most_quads = 60'000;  // in one mesh, unless its quads are as wide as they get
+constexpr int widest_quad = 16;     // texels; every tile is a multiple of it
+constexpr int open_water_quads = 128;
+
+int largest_count(const Grid<bool>& is_wet, int across, int along) {
+  Grid<int> counts(divide_up(is_wet.width(), across), divide_up(is_wet.height(), along));
+  int most = 0;
+  for (int y = 0; y < is_wet.height(); ++y) {
+    for (int x = 0; x < is_wet.width(); ++x) {
+      if (is_wet(x, y)) most = std::max(most, ++counts(x / across, y / along));
+    }
+  }
+  return most;
+}
+
+}  // namespace
+
+WaterMesh::WaterMesh(const PageLayout& layout, Point extent, Plane height, const Plane& mask)
+    : layout_(layout), extent_(extent), height_(std::move(height)) {
+  is_wet_ = generate(layout.width, layout.height, [&](std::int64_t x, std::int64_t y) {
+    return mask(x * mask.width() / layout.width, y * mask.height() / layout.height) > 0;
+  });
+  while (step_ < widest_quad && largest_count(is_wet_, divide_up(layout.cell_width(), step_),
+                                              divide_up(layout.cell_height(), step_)) > most_quads) {
+    step_ *= 2;
+    is_wet_ = generate(divide_up(is_wet_.width(), 2), divide_up(is_wet_.height(), 2), [&](int x, int y) {
+      return is_wet_(2 * x, 2 * y) || is_wet_.clamped(2 * x + 1, 2 * y) || is_wet_.clamped(2 * x, 2 * y + 1) ||
+             is_wet_.clamped(2 * x + 1, 2 * y + 1);
+    });
+  }
+}
+
+WaterMesh::WaterMesh(Point extent)
+    : layout_{Layout::sequence, open_water_quads, open_water_quads},
+      extent_(extent),
+      height_(1, 1),
+      is_wet_(open_water_quads, open_water_quads) {
+  is_wet_.fill(true);
+}
+
+std::string WaterMesh::obj(Tile tile, Space space) const {
+  const int west = layout_.window(tile).west / step_;
+  const int south = layout_.window(tile).south / step_;
+  const int across = std::min(divide_up(layout_.cell_width(), step_), is_wet_.width() - west);
+  const int along = std::min(divide_up(layout_.cell_height(), step_), is_wet_.height() - south);
+  // Unity mirrors an OBJ's x, and its z is north: half a turn here makes up for both.
+  const double turn = space == Space::unity ? -1 : 1;
+  std::string points = "# Water, baked by Riffle\n";
+  std::string faces;
+  Grid<int> numbers(across + 1, along + 1);
+  int count = 0;
+  const auto vertex = [&](int x, int y) {
+    if (numbers(x, y) > 0) return numbers(x, y);
+    const double u = std::min(static_cast<double>((west + x) * step_) / layout_.width, 1.0);
+    const double v = std::min(static_cast<double>((south + y) * step_) / layout_.height, 1.0);
+    const float up =
+        sample(height_, static_cast<float>(u * height_.width() - 0.5), static_cast<float>(v * height_.height() - 0.5));
+    const auto short_form = [](double metres) { return std::round(metres * 1e4) / 1e4 + 0.0; };
+    fmt::format_to(std::back_inserter(points), FMT_COMPILE("v {} {} {}\n"), short_form(turn * u * extent_[0]),
+                   short_form(up), short_form(-turn * v * extent_[1]));
+    return numbers(x, y) = ++count;
+  };
+  const auto add_quad = [&](int x, int y) {
+    const std::array corners{vertex(x, y), vertex(x + 1, y), vertex(x + 1, y + 1), vertex(x, y + 1)};
+    fmt::format_to(std::back_inserter(faces), FMT_COMPILE("f {} {} {} {}\n"), corners[0], corners[1], corners[2],
+                   corners[3]);
+  };
+  for (int y = 0; y < along; ++y) {
+    for (int x = 0; x < across; ++x) {
+      if (is_wet_(west + x, south + y)) add_quad(x, y);
+    }
+  }
+  // A tile's faint mask may have rounded to 0, and importers refuse a mesh without faces.
+  if (faces.empty()) add_quad(0, 0);
+  return points + faces;
+}
+
+std::uintmax_t WaterMesh::most_bytes(const PageLayout& layout) {
+  constexpr std::uintmax_t bytes_per_quad = 200;  // with four vertices of its own
+  const std::uintmax_t widest =
+      divide_up(layout.cell_width(), widest_quad) * std::uintmax_t{1} * divide_up(layout.cell_height(), widest_quad);
+  return bytes_per_quad * std::max<std::uintmax_t>(most_quads, widest);
+}
+
+}  // namespace riffle
