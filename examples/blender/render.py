@@ -114,7 +114,8 @@ def add_daylight() -> None:
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")
     world.use_nodes = True
     sky = world.node_tree.nodes.new("ShaderNodeTexSky")
-    sky.sun_elevation, sky.sun_rotation, sky.sun_disc, sky.dust_density = math.radians(38), math.radians(-55), False, 0.3
+    sky.sun_elevation, sky.sun_rotation, sky.sun_disc = math.radians(42), math.radians(-70), False
+    sky.air_density, sky.dust_density, sky.ozone_density, sky.altitude = 0.6, 0.1, 3, 1500
     world.node_tree.links.new(sky.outputs[0], world.node_tree.nodes["Background"].inputs[0])
     world.node_tree.nodes["Background"].inputs[1].default_value = 0.14
     world.cycles.sampling_method = "NONE"

@@ -107,9 +107,11 @@ std::uintmax_t Stream::gpu_bytes() const {
   const Codec& codec = encoding_.codec();
   TextureShape shape = shape_of(layout_, codec);
   if (shape.texel.channels == 3) shape.texel.channels = 4;
-  // ASTC at 4 × 4 takes as much as BC5.
-  if (rules_of(common_.target).astc && suits_astc(output_.name, codec.sample)) shape.texel = {Sample::uint8, 2, true};
-  const bool has_mips = is_container(codec.format) ? common_.mips : !rules_of(common_.target).imports.empty();
+  bool has_mips = is_container(codec.format) ? common_.mips : !rules_of(common_.target).imports.empty();
+  if (rules_of(common_.target).astc && suits_astc(output_.name, codec.sample)) {
+    shape.texel = {Sample::uint8, 2, true};  // ASTC at 4 × 4 takes as much as BC5
+    has_mips = astc_keeps_mips(shape.width, shape.height);
+  }
   std::uintmax_t bytes = 0;
   for (int level = 0; level < (has_mips ? shape.all_levels() : 1); ++level) bytes += shape.level_bytes(level);
   return bytes * files_.size();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "bake/settings.hpp"
 #include "core/engine_space.hpp"
 
@@ -43,6 +45,11 @@ struct TargetRules {
 /// `spots` holds a start time for each ripple, which must not blend with its neighbour's.
 constexpr bool suits_astc(std::string_view output, Sample sample) {
   return sample == Sample::uint8 && output != "spots";
+}
+
+/// Unity compresses an image with mips only if its sides are powers of two.
+constexpr bool astc_keeps_mips(unsigned width, unsigned height) {
+  return std::has_single_bit(width) && std::has_single_bit(height);
 }
 
 constexpr TargetRules rules_of(Target target) {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/baked.hpp"
 #include "bake/engines/text_template.hpp"
 #include "bake/target.hpp"
 #include "formats/file.hpp"
@@ -135,8 +136,12 @@ class Kit {
                    {"largest_page", rules_.largest_page},
                    {"unity_format", entry["channels"].size() == 1 ? lone_format : -1}};
     values[layout == "array" ? "array" : "flat"] = true;
-    if (rules_.astc && suits_astc(output, sample))
+    values["has_mips"] = 1;
+    if (rules_.astc && suits_astc(output, sample)) {
       values["astc"] = {{{"platform", "Android"}}, {{"platform", "iPhone"}}};
+      const PageLayout pages = BakedImage({}, entry).layout();
+      values["has_mips"] = astc_keeps_mips(pages.page_width(), pages.page_height()) ? 1 : 0;
+    }
     return values;
   }
 

@@ -1,6 +1,7 @@
 #include "bake/engines/material.hpp"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "bake/baked.hpp"
 #include "bake/engines/kit_text.hpp"

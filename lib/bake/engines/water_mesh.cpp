@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include "core/parallel.hpp"
+#include "core/vector.hpp"
 
 namespace riffle {
 namespace {
@@ -62,17 +63,26 @@ std::string WaterMesh::obj(Tile tile, Space space) const {
     if (numbers(x, y) > 0) return numbers(x, y);
     const double u = std::min(static_cast<double>((west + x) * step_) / layout_.width, 1.0);
     const double v = std::min(static_cast<double>((south + y) * step_) / layout_.height, 1.0);
-    const float up =
-        sample(height_, static_cast<float>(u * height_.width() - 0.5), static_cast<float>(v * height_.height() - 0.5));
-    const auto short_form = [](double metres) { return std::round(metres * 1e4) / 1e4 + 0.0; };
-    fmt::format_to(std::back_inserter(points), FMT_COMPILE("v {} {} {}\n"), short_form(turn * u * extent_[0]),
-                   short_form(up), short_form(-turn * v * extent_[1]));
+    const auto up = [&](double east, double north) {
+      return sample(height_, static_cast<float>((u + east / extent_[0]) * height_.width() - 0.5),
+                    static_cast<float>((v + north / extent_[1]) * height_.height() - 0.5));
+    };
+    const double half = spacing() / 2;
+    const Vec3 normal =
+        normalized({up(-half, 0) - up(half, 0), up(0, -half) - up(0, half), static_cast<float>(2 * half)});
+    const auto print = [&](const char* word, double east, double north, double high) {
+      const auto short_form = [](double value) { return std::round(value * 1e4) / 1e4 + 0.0; };
+      fmt::format_to(std::back_inserter(points), FMT_COMPILE("{} {} {} {}\n"), word, short_form(turn * east),
+                     short_form(high), short_form(-turn * north));
+    };
+    print("v", u * extent_[0], v * extent_[1], up(0, 0));
+    print("vn", normal.x, normal.y, normal.z);
     return numbers(x, y) = ++count;
   };
   const auto add_quad = [&](int x, int y) {
     const std::array corners{vertex(x, y), vertex(x + 1, y), vertex(x + 1, y + 1), vertex(x, y + 1)};
-    fmt::format_to(std::back_inserter(faces), FMT_COMPILE("f {} {} {} {}\n"), corners[0], corners[1], corners[2],
-                   corners[3]);
+    fmt::format_to(std::back_inserter(faces), FMT_COMPILE("f {0}//{0} {1}//{1} {2}//{2} {3}//{3}\n"), corners[0],
+                   corners[1], corners[2], corners[3]);
   };
   for (int y = 0; y < along; ++y) {
     for (int x = 0; x < across; ++x) {
@@ -85,7 +95,7 @@ std::string WaterMesh::obj(Tile tile, Space space) const {
 }
 
 std::uintmax_t WaterMesh::most_bytes(const PageLayout& layout) {
-  constexpr std::uintmax_t bytes_per_quad = 200;  // with four vertices of its own
+  constexpr std::uintmax_t bytes_per_quad = 350;  // with four vertices of its own
   const std::uintmax_t widest =
       divide_up(layout.cell_width(), widest_quad) * std::uintmax_t{1} * divide_up(layout.cell_height(), widest_quad);
   return bytes_per_quad * std::max<std::uintmax_t>(most_quads, widest);

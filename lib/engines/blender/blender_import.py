@@ -161,7 +161,9 @@ class Water(Nodes):
         normal = self.add("VectorTransform", {0: self.play("normal", 0, self.uv)}, vector_type="NORMAL",
                           convert_from="OBJECT", convert_to="WORLD")[0]
         shift = (0, 0, 0) if self.cheap else self.play("displacement", 0, self.uv)
-        return shift, normal, self.grain(self.scaled(self.rest, 1.5))
+        # Mirrored about the tile's middle, the grain has no seam.
+        mirrored = self.vector("ABSOLUTE", self.vector("SUBTRACT", self.uv, (0.5, 0.5, 0)))
+        return shift, normal, self.grain(self.scaled(mirrored, 1.5 * self.part["region"][2]))
 
     def build(self) -> None:
         is_river = self.manifest["material"]["model"] == "river"
@@ -199,7 +201,7 @@ def read_mesh(file: Path) -> Any:
     """The OBJ's axes are east, up and south. The UV map `rest` keeps each point's place before it moves."""
     lines = [line.split() for line in file.read_text().splitlines()]
     points = [(float(line[1]), -float(line[3]), float(line[2])) for line in lines if line[0] == "v"]
-    faces = [[int(corner) - 1 for corner in line[1:]] for line in lines if line[0] == "f"]
+    faces = [[int(corner.split("/")[0]) - 1 for corner in line[1:]] for line in lines if line[0] == "f"]
     mesh = bpy.data.meshes.new(file.stem)
     mesh.from_pydata(points, [], faces)
     mesh.polygons.foreach_set("use_smooth", [True] * len(faces))

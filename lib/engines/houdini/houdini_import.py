@@ -36,10 +36,12 @@ def add_water() -> Any:
     merge = water.createNode("merge")
     for part in material["parts"]:
         merge.setNextInput(add_part(water, part))
-    merge.setDisplayFlag(True)
-    merge.setRenderFlag(True)
+    normals = merge.createOutputNode("attribwrangle", "normals")
+    normals.setParms({"class": 3, "snippet": '@N = point(0, "wave_normal", @ptnum);'})  # runs over vertices
+    normals.setDisplayFlag(True)
+    normals.setRenderFlag(True)
 
-    # The index of refraction gives the Fresnel reflection. The points' `transparency` and `transcolor` override its own.
+    # The index of refraction gives the Fresnel reflection. Points' `transparency` and `transcolor` override its own.
     shader = water.createNode("matnet").createNode("principledshader::2.0", "water")
     shader.setParms({"basecolorr": 1, "basecolorg": 1, "basecolorb": 1, "basecolor_usePointColor": 1, "ior": 1.333,
                      "rough": 0.06, "transparency": 1, "opacpointalpha": 1})

@@ -67,17 +67,19 @@ function makeMaterial(library, uniforms, cheap) {
     uniform vec3 water_shallow, water_deep;
     uniform float water_clarity, water_time;
     varying vec2 water_rest;
+    varying vec3 water_base;
     varying mat3 water_to_view;
     ${library}
     void main() {
       float water_seconds = mod(water_time, RIFFLE_LOOP_SECONDS);`;
   const vertex = `
     water_rest = riffle_from_engine(position).xy;
+    water_base = riffle_from_engine(normal);
     water_to_view = normalMatrix;
     vec3 transformed = position + riffle_to_engine(riffle_shift(water_rest, water_seconds));`;
   const surface = `
     float water_pixel = sqrt(length(dFdx(water_rest)) * length(dFdy(water_rest)));
-    RiffleSurface water = riffle_surface_at(water_rest, water_seconds, water_pixel);
+    RiffleSurface water = riffle_surface_at(water_rest, water_base, water_seconds, water_pixel);
     if (water.cover < 0.01) discard;
     RiffleLook look = riffle_look(water, water_shallow, water_deep, water_clarity);
     normal = normalize(water_to_view * riffle_to_engine(water.normal));

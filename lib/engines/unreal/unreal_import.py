@@ -68,7 +68,7 @@ def custom_code(maps: list[str], cheap: bool, body: str) -> str:
 VERTEX = "return bake.riffle_to_engine(bake.riffle_shift(rest, seconds)) * RIFFLE_UNITS_PER_METRE;"
 PIXEL = """
 float pixel = sqrt(length(ddx(rest)) * length(ddy(rest)));
-Riffle::RiffleSurface water = bake.riffle_surface_at(rest, seconds, pixel);
+Riffle::RiffleSurface water = bake.riffle_surface_at(rest, bake.riffle_from_engine(Base), seconds, pixel);
 Riffle::RiffleLook look = bake.riffle_look(water, Shallow.rgb, Deep.rgb, Clarity);
 Normal = bake.riffle_to_engine(water.normal);
 float opacity = lerp(look.opacity, 1.0, bake.riffle_fresnel(dot(Normal, Parameters.CameraVector)));
@@ -115,6 +115,9 @@ def make_material(textures: dict[str, Any], cheap: bool) -> Any:
     inputs = {
         "Position": transformed(at_rest, "", "TransformPosition", transform_source_type=space.TRANSFORMPOSSOURCE_WORLD,
                                 transform_type=space.TRANSFORMPOSSOURCE_LOCAL),
+        "Base": transformed(node("VertexNormalWS"), "", "Transform",
+                            transform_source_type=unreal.MaterialVectorCoordTransformSource.TRANSFORMSOURCE_WORLD,
+                            transform_type=unreal.MaterialVectorCoordTransform.TRANSFORM_LOCAL),
         "Seconds": node("Time"), "Corner": colour("Corner", 0, 0, 0), "Size": colour("Size", 1, 1, 0),
         "Shallow": colour("Shallow", 0.45, 0.79, 0.69), "Deep": colour("Deep", 0.007, 0.05, 0.064),
         "Clarity": node("ScalarParameter", parameter_name="Clarity", default_value=1.5)}
@@ -172,7 +175,7 @@ def make_mesh(file: str, material: Any) -> None:
             corners.append(description.create_vertex_instance(vertex))
             description.set_vertex_instance_uv(corners[-1], unreal.Vector2D(east, south), 0)
         elif word == "f":
-            description.create_polygon(group, [corners[int(number) - 1] for number in numbers])
+            description.create_polygon(group, [corners[int(number.split("/")[0]) - 1] for number in numbers])
     mesh = asset("SM_" + Path(file).stem, unreal.StaticMesh, None)
     mesh.set_editor_property("static_materials", [unreal.StaticMaterial(material_interface=material)])
     mesh.build_from_static_mesh_descriptions([description], False, False)
