@@ -32,7 +32,7 @@ target_link_libraries(riffle_headers INTERFACE fmt::fmt nlohmann_json::nlohmann_
 file(
   GLOB surface_sources CONFIGURE_DEPENDS
   bake/baked*.cpp bake/manifest.cpp core/*.cpp formats/dds*.cpp formats/exr*.cpp formats/file.cpp formats/image_*.cpp
-  formats/ktx2*.cpp formats/png*.cpp formats/texture*.cpp recipe/json.cpp surface/*.cpp waves/advection.cpp)
+  formats/ktx2*.cpp formats/png*.cpp formats/texture*.cpp recipe/json.cpp recipe/reader.cpp surface/*.cpp)
 add_library(riffle_surface STATIC ${surface_sources})
 add_library(riffle::surface ALIAS riffle_surface)
 set_target_properties(riffle_surface PROPERTIES EXPORT_NAME surface POSITION_INDEPENDENT_CODE ON)

@@ -48,12 +48,13 @@ FileOutput plan_patches(const Placement& grid) {
   return {"patches", {"patches.json", "patches.bin"}, 4096 + 1.5 * static_cast<double>(grid.cells())};
 }
 
-void write_patches(Sink& sink, const PatchSettings& settings, const Placement& grid, double datum,
-                   const std::function<surface::LeafBounds(int, int)>& bounds) {
+surface::PatchTree write_patches(Sink& sink, const PatchSettings& settings, const Placement& grid, double datum,
+                                 const std::function<surface::LeafBounds(int, int)>& bounds) {
   const double range = settings.detail_distance.value_or(8 * surface::patch_cells * grid.cell_size);
-  const surface::PatchTree tree = surface::build_patch_tree(grid, datum, range, bounds);
+  surface::PatchTree tree = surface::build_patch_tree(grid, datum, range, bounds);
   sink.write_file("patches", "patches.json", format_json(to_json(tree)));
   sink.write_file("patches", "patches.bin", surface::encode_patch_tree(tree));
+  return tree;
 }
 
 }  // namespace riffle

@@ -14,7 +14,7 @@ struct PatchSettings {
 FileOutput plan_patches(const Placement& grid);
 
 /// Builds the tree, and writes it as JSON and as binary.
-void write_patches(Sink& sink, const PatchSettings& settings, const Placement& grid, double datum,
-                   const std::function<surface::LeafBounds(int, int)>& bounds);
+surface::PatchTree write_patches(Sink& sink, const PatchSettings& settings, const Placement& grid, double datum,
+                                 const std::function<surface::LeafBounds(int, int)>& bounds);
 
 }  // namespace riffle

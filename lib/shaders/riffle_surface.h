@@ -16,6 +16,12 @@ float2 riffle_morph_vertex(int2 index, float2 corner, float size, float amount) 
   return corner + (float2(index) - float2(index % 2) * amount) * (size / float(RIFFLE_PATCH_CELLS));
 }
 
+// The same for the patch `node` of a level whose cells are `cell` metres wide, from the bake's origin. Neighbours get
+// the same bits, so their edges show no pinholes. On a river, keep the result within the maps' extent.
+float2 riffle_patch_vertex(int2 index, int2 node, float cell, float amount) {
+  return riffle_morph_vertex(index, float2(node * RIFFLE_PATCH_CELLS), float(RIFFLE_PATCH_CELLS), amount) * cell;
+}
+
 // The unit normal in xyz and the strain in w, from how the displacement changes per metre east and north.
 float4 riffle_normal_and_strain(float3 per_east, float3 per_north) {
   float3 area = cross(float3(1.0, 0.0, 0.0) + per_east, float3(0.0, 1.0, 0.0) + per_north);

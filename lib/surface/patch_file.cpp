@@ -40,6 +40,7 @@ bool is_sound(const PatchTree& tree, std::size_t index) {
       return false;
   }
   if (node.level >= tree.levels.size() || node.children > 15 || (node.level == 0) != (node.children == 0)) return false;
+  if (index == 0 && (node.level + 1U != tree.levels.size() || node.x != 0 || node.y != 0)) return false;
   std::size_t next = node.first_child;
   for (int child = 0; child < 4; ++child) {
     if ((node.children >> child) % 2 == 0) continue;
@@ -72,11 +73,16 @@ PatchTree decode_patch_tree(std::string_view bytes, std::string_view name) {
   const Header header = take<Header>(bytes, 1).front();
   if (header.magic != Header{}.magic || header.version != Header{}.version)
     fail_input("{}: not a version 1 patch file", name);
-  if (header.levels < 1 || header.levels > 16 || !(header.leaf_size > 0) ||
+  if (header.levels < 1 || header.levels > 17 || !(header.leaf_size > 0) ||
+      !std::isfinite(header.leaf_size + header.origin[0] + header.origin[1] + header.datum) ||
       bytes.size() != header.levels * sizeof(PatchLevel) + header.nodes * sizeof(PatchNode)) {
     fail_input("{}: the patch file is truncated, or its header is damaged", name);
   }
   PatchTree tree{header.origin, header.datum, header.leaf_size, take<PatchLevel>(bytes, header.levels), {}};
+  for (const auto& [range, morph_start, morph_end] : tree.levels) {
+    if (!(0 < morph_start && morph_start < morph_end && morph_end <= range && std::isfinite(range)))
+      fail_input("{}: the patch file's ranges are damaged", name);
+  }
   tree.nodes = take<PatchNode>(bytes, header.nodes);
   for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
     if (!is_sound(tree, index)) fail_input("{}: node {} of the patch file is damaged", name, index);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <riffle/surface.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,12 +14,27 @@
 // The sparse quadtree for CDLOD (Strugar 2009). docs/formats.md gives its files.
 namespace riffle::surface {
 
-inline constexpr int patch_cells = 16;  // so 17 × 17 vertices
-
 /// Metres from the tree's origin and datum.
 struct Box {
   std::array<float, 3> low;
   std::array<float, 3> high;
+
+  static constexpr Box nothing() { return {{3e38F, 3e38F, 3e38F}, {-3e38F, -3e38F, -3e38F}}; }
+
+  [[nodiscard]] Box with(Box other) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      other.low[axis] = std::min(low[axis], other.low[axis]);
+      other.high[axis] = std::max(high[axis], other.high[axis]);
+    }
+    return other;
+  }
+
+  [[nodiscard]] bool meets(const Box& other) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (low[axis] > other.high[axis] || high[axis] < other.low[axis]) return false;
+    }
+    return true;
+  }
 };
 
 struct PatchNode {

@@ -1,8 +1,3 @@
-// Phase i has progress p = frac(cycle + noise + i/2) and weight w = 1 − |2p − 1|. It samples its tile at
-// x − scroll·flow·period·(p − noise), and jumps back unseen at no weight. Noise lies around ½, so a phase is least
-// distorted near full weight; and it cancels in p − noise, so the pattern moves at exactly the flow's speed. The second
-// phase reads half a tile away, which makes the two independent; dividing by √(w₀² + w₁²) then keeps the contrast
-// steady (Heitz and Neyret 2018).
 #include "waves/advection.hpp"
 
 #include "core/parallel.hpp"
@@ -11,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "waves/advection.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/simd.hpp"
+#include "waves/advection_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace riffle::HWY_NAMESPACE {
@@ -26,32 +21,17 @@ void advect_row(const AdvectionPoints& points, std::span<const AdvectedLayer> la
     for (const AdvectedLayer& layer : layers) {
       const Floats weight = here(*layer.weight) * splat(layer.gain);
       if (!any(weight != zeros())) continue;
-      const Floats per_metre = splat(1 / layer.size);
       const Floats cell = splat(points.cell_size);
       const bool is_grid = points.position == nullptr;
-      const Floats u = per_metre * (is_grid ? (counting_from(x) + splat(0.5F)) * cell : here((*points.position)[0]));
-      const Floats v = per_metre * (is_grid ? splat(static_cast<float>(y) + 0.5F) * cell : here((*points.position)[1]));
-      const auto add = [&](const Taps& taps, Floats share) {
+      const FlowPoints carried{is_grid ? (counting_from(x) + splat(0.5F)) * cell : here((*points.position)[0]),
+                               is_grid ? splat(static_cast<float>(y) + 0.5F) * cell : here((*points.position)[1]),
+                               here((*points.flow)[0]), here((*points.flow)[1]), here((*points.modulation)[1])};
+      for_each_phase(layer, carried, weight, [&](const Taps& taps, Floats share) {
         for (std::size_t channel = 0; channel < channels; ++channel) {
           const Floats scale = channel + 1 < channels ? share * here((*points.modulation)[0]) : share;
           store(hn::MulAdd(taps((*layer.tile)[channel]), scale, here(sum[channel])), sum[channel].row(y) + x);
         }
-      };
-      if (layer.scroll == 0) {
-        add(Taps::tiling(layer.tile->front(), u, v), weight);
-        continue;
-      }
-      const Floats progress = wrap_unit(splat(layer.cycle) + here((*points.modulation)[1]));
-      const Floats second_weight = hn::Abs(hn::MulAdd(progress, splat(2), splat(-1)));
-      const Floats first_weight = splat(1) - second_weight;
-      const Floats share = weight / hn::Sqrt(hn::MulAdd(first_weight, first_weight, second_weight * second_weight));
-      const auto phase = [&](Floats through, float shift) {
-        const Floats back = (through - here((*points.modulation)[1])) * splat(layer.scroll * layer.period / layer.size);
-        return Taps::tiling(layer.tile->front(), hn::NegMulAdd(here((*points.flow)[0]), back, u + splat(shift)),
-                            hn::NegMulAdd(here((*points.flow)[1]), back, v + splat(shift)));
-      };
-      add(phase(progress, 0), share * first_weight);
-      add(phase(wrap_unit(progress + splat(0.5F)), 0.5F), share * second_weight);
+      });
     }
   }
 }

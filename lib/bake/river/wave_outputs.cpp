@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "gpu/river_stages.hpp"
+#include "gpu/surface_stages.hpp"
 #include "gpu/wave_stages.hpp"
 
 namespace riffle {
@@ -71,11 +72,13 @@ void WaveOutputSettings::describe(Fields& fields) {
   fields.add("cusps", cusps, "Which crests are listed.");
   fields.add("patches", patches, "The CDLOD quadtree.");
   fields.add("mesh", mesh, "The static mesh.");
+  fields.add("interactions", interactions, "Keyframed splashes, bodies and boats.");
 }
 
 void plan_wave_outputs(Plan& plan, const WaveOutputSettings& settings, const Loop& loop) {
   plan.files.insert(plan.files.begin(),
                     {plan_cusps(settings.cusps, loop), plan_patches(plan.grid), plan_mesh(settings.mesh, plan.grid)});
+  plan_interactions(plan, settings.interactions, loop, false);
 }
 
 void write_wave_outputs(Context& context, const river::Model& model, const CommonSettings& common,
@@ -102,9 +105,14 @@ void write_wave_outputs(Context& context, const river::Model& model, const Commo
   });
 
   gpu::RiverSurface surface(context.compute, model);
+  const auto displace = [&](int frame) {
+    return surface.displace(make_tiles(context.compute, model, resolution, frame), frame);
+  };
+  const KeyedInteractions interactions(settings.interactions, model.water.place, &model.water.height, datum,
+                                       model.loop);
   CuspList cusps(settings.cusps, model.water.place, datum, model.loop);
   cusps.write_with(sink, {"displacement", "normal", "strain"}, [&](int frame) {
-    Image displacement = surface.displace(make_tiles(context.compute, model, resolution, frame), frame);
+    Image displacement = interactions.disturb(context.compute, displace(frame), frame);
     waves::Derivatives slopes;
     if (sink.wants_any({"normal", "strain", "cusps"})) {
       slopes = gpu::differentiate(context.compute, displacement, &model.water.height, static_cast<float>(cell_size),
@@ -116,8 +124,16 @@ void write_wave_outputs(Context& context, const river::Model& model, const Commo
 
   if (sink.wants("patches")) {
     const std::vector<Reach> reach = measure_reach(model, resolution);
-    write_patches(sink, settings.patches, model.water.place, datum,
-                  [&](int x, int y) { return bound_leaf(model, reach, x, y); });
+    const Placement& place = model.water.place;
+    Grid<surface::LeafBounds> leaves =
+        generate(divide_up(place.width, patch_cells), divide_up(place.height, patch_cells),
+                 [&](int x, int y) { return bound_leaf(model, reach, x, y); });
+    interactions.widen(leaves);
+    const surface::PatchTree tree =
+        write_patches(sink, settings.patches, place, datum, [&](int x, int y) { return leaves(x, y); });
+    interactions.write_lists(sink, tree);
+    if (context.compute.mode() == Compute::Mode::compare)
+      gpu::compare_surface(context.compute, tree, displace(0), &model.water.height);
   }
   if (sink.wants("mesh")) write_mesh(sink, settings.mesh, model, datum, Space::generic);
 }

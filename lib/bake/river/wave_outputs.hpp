@@ -2,6 +2,7 @@
 
 #include "bake/cusp_output.hpp"
 #include "bake/job.hpp"
+#include "bake/keyed_interactions.hpp"
 #include "bake/patch_output.hpp"
 #include "bake/river/mesh_output.hpp"
 #include "river/model.hpp"
@@ -12,6 +13,7 @@ struct WaveOutputSettings {
   waves::CuspSettings cusps;
   PatchSettings patches;
   MeshSettings mesh;
+  surface::Keyframes interactions;
 
   void describe(Fields& fields);
 };

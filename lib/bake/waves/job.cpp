@@ -3,12 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/cusp_output.hpp"
+#include "bake/keyed_interactions.hpp"
 #include "bake/patch_output.hpp"
 #include "bake/preview_output.hpp"
 #include "bake/waves/preview.hpp"
 #include "bake/waves/sea_motion.hpp"
 #include "core/fail.hpp"
 #include "core/machine.hpp"
+#include "gpu/surface_stages.hpp"
 
 namespace riffle {
 namespace {
@@ -69,13 +71,15 @@ class WavesJob final : public Job {
                          layers};
     };
     const std::vector<std::string> vector{"east", "north", "up"};
-    return {
+    Plan plan{
         {tile("displacement", vector, "m", Values::signed_about_zero), tile("normal", vector, "1", Values::unit_vector),
          tile("strain", {"strain"}, "1", Values::signed_about_zero), tile("foam", {"foam"}, "1", Values::zero_to_one),
          tile("refraction", {"east", "north"}, "m", Values::signed_about_zero, sets),
          tile("motion", vector, "m/frame", Values::signed_about_zero)},
         {plan_cusps(cusps_, loop_), plan_patches(open_water()), plan_preview()},
         grid()};
+    plan_interactions(plan, interactions_, loop_, true);
+    return plan;
   }
 
   void run(Context& context) override {
@@ -97,6 +101,7 @@ class WavesJob final : public Job {
         .add("patch_levels", patch_levels_,
              "Levels of that tree, whose root a game repeats. By default it spans the tile, and has at least 7.")
         .within(1, 10);
+    fields.add("interactions", interactions_, "Keyframed splashes, bodies and boats, which repeat with the tile.");
     fields.add("preview", preview_, "The preview's camera and light.");
   }
 
@@ -142,7 +147,8 @@ class WavesJob final : public Job {
 
   void write_surface(Context& context) const {
     Sink& sink = context.sink;
-    const SeaMotion motion(context.compute, sea_.layers, sea_.tile, loop_);
+    const KeyedInteractions interactions(interactions_, grid(), nullptr, 0, loop_);
+    const SeaMotion motion(context.compute, sea_.layers, sea_.tile, loop_, &interactions);
     std::vector<SeaMotion> each_layer;
     for (std::size_t index = 0; refraction_.per_layer && sink.wants("refraction") && index < sea_.layers.size();
          ++index) {
@@ -190,7 +196,11 @@ class WavesJob final : public Job {
     // files.
     const float margin = 0.005F * up.with(sideways).magnitude();
     const surface::LeafBounds bounds{true, up.low - margin, up.high + margin, sideways.magnitude() + margin};
-    write_patches(sink, patches_, open_water(), 0, [&](int /*x*/, int /*y*/) { return bounds; });
+    const surface::PatchTree tree =
+        write_patches(sink, patches_, open_water(), 0, [&](int /*x*/, int /*y*/) { return bounds; });
+    interactions.write_lists(sink, tree);
+    if (context.compute.mode() == Compute::Mode::compare)
+      gpu::compare_surface(context.compute, tree, motion.displacement(0), nullptr);
   }
 
   waves::SeaSettings settings_;
@@ -199,6 +209,7 @@ class WavesJob final : public Job {
   waves::CuspSettings cusps_;
   PatchSettings patches_;
   std::optional<int> patch_levels_;
+  surface::Keyframes interactions_;
   preview::SeaViewSettings preview_;
 
   waves::Sea sea_;

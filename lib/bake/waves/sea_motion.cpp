@@ -1,12 +1,13 @@
 #include "bake/waves/sea_motion.hpp"
 
+#include "bake/keyed_interactions.hpp"
 #include "core/parallel.hpp"
 
 namespace riffle {
 
 SeaMotion::SeaMotion(Compute& compute, std::span<const waves::FittedLayer> layers, const waves::Tile& tile,
-                     const Loop& loop)
-    : compute_(compute), layers_(layers), tile_(tile), loop_(loop) {
+                     const Loop& loop, const KeyedInteractions* interactions)
+    : compute_(compute), layers_(layers), tile_(tile), loop_(loop), interactions_(interactions) {
   std::vector<waves::Mode> modes;
   for (const waves::FittedLayer& layer : layers) {
     if (layer.modes.empty()) continue;
@@ -25,7 +26,8 @@ Image SeaMotion::displacement(int frame) const {
       waves::accumulate(sum, gpu::splat_particles(compute_, layer.particles, side, loop_.phase(frame)));
     if (!layer.rings.empty()) waves::accumulate(sum, gpu::draw_rings(compute_, layer.rings, side, loop_, frame));
   }
-  return sum.empty() ? make_image(side, side, 3) : std::move(sum);
+  if (sum.empty()) sum = make_image(side, side, 3);
+  return interactions_ != nullptr ? interactions_->disturb(compute_, std::move(sum), frame) : std::move(sum);
 }
 
 waves::Derivatives SeaMotion::slopes(const Image& displacement) const {

@@ -5,10 +5,13 @@
 
 namespace riffle {
 
+class KeyedInteractions;
+
 /// The sum of some layers of a sea, frame by frame. All their plane waves go through one transform.
 class SeaMotion {
  public:
-  SeaMotion(Compute& compute, std::span<const waves::FittedLayer> layers, const waves::Tile& tile, const Loop& loop);
+  SeaMotion(Compute& compute, std::span<const waves::FittedLayer> layers, const waves::Tile& tile, const Loop& loop,
+            const KeyedInteractions* interactions = nullptr);
 
   [[nodiscard]] Image displacement(int frame) const;
   [[nodiscard]] waves::Derivatives slopes(const Image& displacement) const;
@@ -20,6 +23,7 @@ class SeaMotion {
   std::span<const waves::FittedLayer> layers_;
   waves::Tile tile_;
   Loop loop_;
+  const KeyedInteractions* interactions_;
   std::optional<waves::Synthesis> synthesis_;
   std::string stage_name_;
 };

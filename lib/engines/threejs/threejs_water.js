@@ -137,7 +137,9 @@ export async function loadWater(renderer, { cheap = false } = {}) {
       if (!textures.has(file)) textures.set(file, loadMap(file, renderer, containers));
       uniforms[`riffle_${map}_map`] = { value: await textures.get(file) };
     }
-    const [{ geometry }] = /** @type {THREE.Mesh[]} */ (new OBJLoader().parse(await (await get(part.mesh)).text()).children);
+    const [{ geometry }] = /** @type {THREE.Mesh[]} */ (
+      new OBJLoader().parse(await (await get(part.mesh)).text()).children
+    );
     return new THREE.Mesh(geometry, makeMaterial(library, uniforms, cheap));
   });
   const object = new THREE.Group().add(...(await Promise.all(meshes)));

@@ -1,0 +1,10 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['build/', 'out/'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  { files: ['examples/web/src/**'], languageOptions: { globals: globals.browser } },
+  { ignores: ['examples/web/src/**'], languageOptions: { globals: globals.node } },
+];
