@@ -57,8 +57,10 @@ class Verify final : public Command {
     if (all_ == !recipe_.source.empty()) fail_input("give verify either a recipe or --all");
     std::vector<Recipe> recipes;
     if (!all_) recipes.push_back(recipe_);
-    for (const Preset& preset : all_ ? presets() : std::vector<Preset>())
-      recipes.push_back({preset.name, recipe_.overrides});
+    for (const Preset& preset : all_ ? presets() : std::vector<Preset>()) {
+      // The libraries are made of the other presets.
+      if (preset.kind != "batch") recipes.push_back({preset.name, recipe_.overrides});
+    }
 
     const Verification result = [&] {
       ProgressBar bar;

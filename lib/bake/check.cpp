@@ -2,6 +2,7 @@
 #include <riffle/bake.hpp>
 
 #include "bake/baked.hpp"
+#include "bake/batch/library.hpp"
 #include "bake/continuity.hpp"
 #include "bake/manifest.hpp"
 #include "bake/patch_audit.hpp"
@@ -74,7 +75,7 @@ std::vector<std::string> check(const std::filesystem::path& folder) {
   if (!has_manifest && !was_started) fail_input("{} is not a bake: it has no {}", folder.string(), manifest_name);
   const Json manifest = has_manifest ? read_manifest(folder) : incomplete_manifest({});
   if (is_incomplete(manifest))
-    return {"the bake is incomplete: it was stopped before its end; bake again to repair it"};
+    return {"the bake is incomplete: it was stopped before its end, or a shard is missing; bake again to repair it"};
 
   std::vector<std::string> faults;
   const auto audit = [&](const std::string& output, const std::function<void()>& work) {
@@ -90,6 +91,7 @@ std::vector<std::string> check(const std::filesystem::path& folder) {
   for (const auto& item : manifest["outputs"].items()) audit(item.key(), [&] { audit_output(folder, item.value()); });
   if (faults.empty() && manifest["outputs"].contains("patches"))
     audit("patches", [&] { audit_patches(folder, manifest); });
+  if (manifest.contains("jobs")) audit("jobs", [&] { check_jobs(folder, manifest, faults); });
   return faults;
 }
 

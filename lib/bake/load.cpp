@@ -2,39 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "bake/batch/batch.hpp"
 #include "bake/target_plan.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
-#include "recipe/layers.hpp"
 #include "recipe/reader.hpp"
+#include "recipe/schema.hpp"
 
 namespace riffle {
 namespace {
 
 constexpr double largest_recipe = 16e6;  // bytes
-
-template <class Work>
-auto in_recipe(const std::string& name, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    if (error.cause() != Cause::input) throw;
-    throw Error(Cause::input, name + ": " + error.what(), error.key());
-  }
-}
-
-/// A file wins over a preset of the same name; a folder does not, since bakes are often named after presets.
-Json read_own_keys(LoadedJob& loaded) {
-  std::error_code ignored;
-  const bool is_bare_word = loaded.name.find_first_of("./") == std::string::npos;
-  if (is_bare_word && !std::filesystem::is_regular_file(loaded.name, ignored)) return {{"preset", loaded.name}};
-  loaded.file = loaded.name;
-  Json own = parse_json(read_file(loaded.name, largest_recipe), loaded.name);
-  if (!own.is_object()) fail_input("{}: a recipe is a JSON object, such as {{\"kind\": \"river\", …}}", loaded.name);
-  return own;
-}
 
 std::optional<std::string> text_at(const Json& recipe, const std::string& key) {
   const Json value = recipe.value(key, Json());
@@ -43,47 +25,90 @@ std::optional<std::string> text_at(const Json& recipe, const std::string& key) {
   return value;
 }
 
-Json merge_layers(const Json& own, const std::vector<Override>& overrides, std::unique_ptr<Job>& job) {
-  // What the user says outside any list decides the kind and the preset.
-  Json said = own;
-  for (const Override& change : overrides) {
-    if (change.key.find_first_of("0123456789") == std::string::npos) change.apply(said);
-  }
-  Json preset = Json::object();
-  if (const auto name = text_at(said, "preset")) preset = parse_json(find_preset(*name).text, *name);
-  const std::string kind_name = text_at(said, "kind").value_or(preset.value("kind", ""));
-  if (kind_name.empty()) fail_key("kind", "missing; give one of {}, or a preset", fmt::join(kind_names(), ", "));
-  const Kind& kind = find_kind(kind_name);
-  if (preset.value("kind", kind_name) != kind_name) {
-    fail_key("preset", "{} is of kind {}, and the recipe of kind \"{}\"", excerpt(said["preset"]),
-             excerpt(preset["kind"]), kind_name);
-  }
-  if (kind.adapt_preset != nullptr) kind.adapt_preset(said, preset);
+}  // namespace
 
-  job = kind.make_job();
-  Json merged = write_settings(binding_of(*job));
-  merged.merge_patch(preset);
-  merged.merge_patch(own);
-  for (const Override& change : overrides) change.apply(merged);
-  return merged;
+const PathKeys& path_keys(const Kind& kind) {
+  static std::mutex mutex;
+  static std::map<std::string_view, PathKeys> known;
+  const std::lock_guard lock(mutex);
+  if (!known.contains(kind.name)) {
+    const std::unique_ptr<Job> job = kind.make_job();
+    known[kind.name] = path_keys_of(make_schema(binding_of(*job), ""));
+  }
+  return known[kind.name];
 }
 
-}  // namespace
+WrittenRecipe read_recipe(const Recipe& recipe, const std::filesystem::path& folder) {
+  WrittenRecipe written{recipe.source, {}, folder, {}};
+  // A file wins over a preset of the same name; a folder does not, since bakes are often named after presets.
+  const std::filesystem::path file = folder / recipe.source;
+  std::error_code ignored;
+  if (recipe.source.find_first_of("./") == std::string::npos && !std::filesystem::is_regular_file(file, ignored)) {
+    written.layers.emplace_back("", Json{{"preset", recipe.source}}, folder);
+  } else {
+    written = {file.string(), {file}, file.parent_path(), {}};
+    Json own = parse_json(read_file(file, largest_recipe), written.name);
+    if (!own.is_object()) fail_input("{}: a recipe is a JSON object, such as {{\"kind\": \"river\", …}}", written.name);
+    written.layers.emplace_back("", std::move(own), written.folder);
+  }
+  for (const std::string& assignment : recipe.overrides) written.layers.emplace_back(assignment);
+  return written;
+}
+
+Json base_of(const WrittenRecipe& recipe) {
+  return in_recipe(recipe.name, [&] {
+    // What the user says outside any list decides the kind and the preset.
+    Json said = Json::object();
+    for (const Layer& layer : recipe.layers) {
+      if (said.empty() && layer.key.empty()) {
+        said = *layer.value;
+      } else if (layer.key.find_first_of("0123456789") == std::string::npos) {
+        layer.apply(said);
+      }
+    }
+    Json base = Json::object();
+    if (const auto name = text_at(said, "preset")) base = parse_json(find_preset(*name).text, *name);
+    const std::string kind = text_at(said, "kind").value_or(base.value("kind", ""));
+    if (kind.empty()) fail_key("kind", "missing; give one of {}, or a preset", fmt::join(kind_names(), ", "));
+    const auto adapt = kind == batch_kind ? nullptr : find_kind(kind).adapt_preset;
+    if (base.value("kind", kind) != kind) {
+      fail_key("preset", "{} is of kind {}, and the recipe of kind \"{}\"", excerpt(said["preset"]),
+               excerpt(base["kind"]), kind);
+    }
+    if (adapt != nullptr) adapt(said, base);
+    base["kind"] = kind;
+    return base;
+  });
+}
+
+Json merge_recipe(const WrittenRecipe& recipe) {
+  const Json base = base_of(recipe);
+  return in_recipe(recipe.name, [&] {
+    if (base["kind"] == batch_kind) fail_key("kind", "a batch cannot be a job of another batch; list its jobs instead");
+    const Kind& kind = find_kind(base["kind"].get<std::string>());
+    Json merged = write_settings(binding_of(*kind.make_job()));
+    merged.merge_patch(base);
+    const auto is_path = [&](const std::string& key, const std::string& /*text*/) {
+      return path_keys(kind).contains(key);
+    };
+    for (const Layer& layer : recipe.layers) layer.rebased(is_path, recipe.folder).apply(merged);
+    merged["kind"] = kind.name;
+    return merged;
+  });
+}
 
 void LoadedJob::run(Context& context) const {
   in_recipe(name, [&] { job->run(context); });
 }
 
 LoadedJob load_job(const Recipe& recipe, Outputs outputs, bool draft) {
-  LoadedJob loaded;
-  loaded.name = recipe.source;
-  const Json own = read_own_keys(loaded);
-  const std::filesystem::path folder = loaded.file ? loaded.file->parent_path() : "";
-  std::vector<Override> overrides;
-  for (const std::string& assignment : recipe.overrides) overrides.emplace_back(assignment, folder);
+  return load_job(read_recipe(recipe), outputs, draft);
+}
 
-  const Json merged = in_recipe(loaded.name, [&] { return merge_layers(own, overrides, loaded.job); });
-  read_settings(merged, binding_of(*loaded.job), loaded.name, folder);
+LoadedJob load_job(const WrittenRecipe& recipe, Outputs outputs, bool draft) {
+  const Json merged = merge_recipe(recipe);
+  LoadedJob loaded{find_kind(merged["kind"].get<std::string>()).make_job(), {}, recipe.name};
+  read_settings(merged, binding_of(*loaded.job), loaded.name, recipe.folder);
   CommonSettings& common = loaded.job->common;
   common.schema.reset();
   loaded.job->draft = draft;
@@ -99,6 +124,10 @@ LoadedJob load_job(const Recipe& recipe, Outputs outputs, bool draft) {
   return loaded;
 }
 
-std::string validate(const Recipe& recipe) { return format_json(write_settings(binding_of(*load_job(recipe).job))); }
+std::string validate(const Recipe& recipe) {
+  const WrittenRecipe written = read_recipe(recipe);
+  if (is_batch(written)) return validate_batch(written);
+  return format_json(write_settings(binding_of(*load_job(written).job)));
+}
 
 }  // namespace riffle

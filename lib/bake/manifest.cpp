@@ -16,10 +16,12 @@ Json read_manifest(const std::filesystem::path& folder) {
                  excerpt(manifest["format"]), manifest_format);
     }
     for (const std::string& file : files_of(manifest)) {
-      if (file.empty() || file.front() == '.' || file == manifest_name ||
-          file.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+      if (!is_plain_name(file) || file == manifest_name) {
         fail_input("{}: it lists {}, which is not a file of a bake", name, excerpt(file));
       }
+    }
+    for (const std::string& job : jobs_of(manifest)) {
+      if (!is_plain_name(job)) fail_input("{}: it lists {}, which is not a job of a batch", name, excerpt(job));
     }
   } catch (const Json::exception& error) {
     fail_input("{}: not a Riffle manifest: {}", name, error.what());
@@ -34,6 +36,16 @@ std::vector<std::string> files_of(const Json& manifest) {
     for (const Json& file : output.at("files")) files.push_back(file);
   }
   return files;
+}
+
+std::vector<std::string> jobs_of(const Json& manifest) {
+  std::vector<std::string> names;
+  for (const Json& job : manifest.value("jobs", Json::array())) names.push_back(job.at("name"));
+  return names;
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && name.front() != '.' && name.find_first_of(std::string_view("/\0", 2)) == std::string::npos;
 }
 
 Json incomplete_manifest(const std::vector<std::string>& files) {

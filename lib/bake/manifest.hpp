@@ -17,6 +17,12 @@ Json read_manifest(const std::filesystem::path& folder);
 /// Every file that Riffle may have written beside this manifest.
 std::vector<std::string> files_of(const Json& manifest);
 
+/// The folders of a library's jobs; none for any other bake.
+std::vector<std::string> jobs_of(const Json& manifest);
+
+/// Whether `name` lies directly in a folder, and is not hidden.
+bool is_plain_name(std::string_view name);
+
 /// What stands in for the manifest while files are being replaced. It lists the old files and the new.
 Json incomplete_manifest(const std::vector<std::string>& files);
 bool is_incomplete(const Json& manifest);

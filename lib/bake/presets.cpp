@@ -7,23 +7,29 @@
 
 namespace riffle {
 
+namespace {
+
+Preset read_preset(const EmbeddedFile& file) {
+  const auto& [name, text] = file;
+  // A preset opens with a comment that sums it up.
+  const std::string_view summary = text.substr(3, text.find('\n') - 3);
+  return {std::string(name), parse_json(text, name)["kind"], std::string(summary), std::string(text)};
+}
+
+}  // namespace
+
 std::vector<Preset> presets() {
   std::vector<Preset> all;
-  for (const auto& [name, text] : embedded_presets()) {
-    // A preset opens with a comment that sums it up.
-    const std::string_view summary = text.substr(3, text.find('\n') - 3);
-    all.push_back({std::string(name), parse_json(text, name)["kind"], std::string(summary), std::string(text)});
-  }
+  for (const EmbeddedFile& file : embedded_presets()) all.push_back(read_preset(file));
   std::ranges::stable_sort(all, {}, &Preset::kind);
   return all;
 }
 
 Preset find_preset(std::string_view name) {
-  const std::vector<Preset> all = presets();
   std::vector<std::string_view> known;
-  for (const Preset& preset : all) {
-    if (preset.name == name) return preset;
-    known.push_back(preset.name);
+  for (const EmbeddedFile& file : embedded_presets()) {
+    if (file.name == name) return read_preset(file);
+    known.push_back(file.name);
   }
   fail_key("preset", "\"{:.60}\" is not known; {}", name, suggest(name, known));
 }

@@ -13,8 +13,8 @@ class StageCache {
   /// Keeps nothing.
   StageCache() = default;
   /// `maker` stands for the build and the back end, and only its own results are given back. With `is_stale`, none
-  /// is, but new ones are kept.
-  StageCache(std::filesystem::path folder, std::string maker, bool is_stale);
+  /// is, but new ones are kept. Entries are written in `scratch`, which no other process uses, and then moved.
+  StageCache(std::filesystem::path folder, std::filesystem::path scratch, std::string maker, bool is_stale);
 
   /// `stage` is a plain word, and `key` any text that stands for all that the result depends on. A damaged entry
   /// counts as absent.
@@ -28,11 +28,9 @@ class StageCache {
   [[nodiscard]] std::string seal(std::string_view key, std::string_view bytes) const;
 
   std::filesystem::path folder_;
+  std::filesystem::path scratch_;
   std::string maker_;
   bool is_stale_ = true;
 };
-
-/// A hash of the running program.
-const std::string& build_hash();
 
 }  // namespace riffle

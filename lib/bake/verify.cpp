@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/load.hpp"
+#include "bake/batch/batch.hpp"
 #include "core/parallel.hpp"
 #include "formats/file.hpp"
 #include "preview/picture.hpp"
@@ -48,9 +48,7 @@ void write_heat_map(const std::filesystem::path& path, const Plane& errors) {
   write_file(path, encode_png(preview::develop(picture, picture.width())));
 }
 
-}  // namespace
-
-void run_all_stages(const Recipe& recipe, Compute& compute, const Progress& progress) {
+void run_all_stages(const WrittenRecipe& recipe, Compute& compute, const Progress& progress) {
   const LoadedJob loaded = load_job(recipe, Outputs::all);
   Discarder sink(loaded.plan, compute, progress);
   Json details;
@@ -58,18 +56,32 @@ void run_all_stages(const Recipe& recipe, Compute& compute, const Progress& prog
   loaded.run(context);
 }
 
+}  // namespace
+
+void run_all_stages(const Recipe& recipe, Compute& compute, const Progress& progress) {
+  run_all_stages(read_recipe(recipe), compute, progress);
+}
+
 Verification verify(const std::vector<Recipe>& recipes, const VerifyOptions& options) {
   Verification verification;
   with_threads(options.threads, [&] {
+    std::vector<std::pair<std::string, WrittenRecipe>> jobs;
+    for (const Recipe& recipe : recipes) {
+      const WrittenRecipe written = read_recipe(recipe);
+      if (is_batch(written)) {
+        for (const BatchJob& job : read_batch(written).jobs) jobs.emplace_back(job.name, job.recipe());
+      } else {
+        jobs.emplace_back(std::filesystem::path(recipe.source).stem(), written);
+      }
+    }
     // A bad recipe is the user's to mend, whether or not there is a device.
-    if (recipes.size() == 1) load_job(recipes[0]);
+    if (jobs.size() == 1) load_job(jobs[0].second);
     gpu::Device device(options.device);
     verification.device = device.info();
     if (!options.heat_maps.empty()) std::filesystem::create_directories(options.heat_maps);
-    for (const Recipe& recipe : recipes) {
+    for (const auto& [name, recipe] : jobs) {
       Compute compute(Compute::Mode::compare, device);
       run_all_stages(recipe, compute, options.progress ? options.progress : no_progress);
-      const std::string name = std::filesystem::path(recipe.source).stem();
       for (const auto& [result, errors] : compute.comparisons()) {
         verification.stages.push_back(result);
         verification.stages.back().recipe = name;

@@ -12,6 +12,10 @@
 namespace riffle {
 namespace {
 
+thread_local const std::function<void(double)>* watcher = nullptr;
+
+}  // namespace
+
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) limit = std::min(limit, container);
@@ -21,13 +25,15 @@ double memory_limit() {
   return limit;
 }
 
-}  // namespace
+MemoryWatch::MemoryWatch(const std::function<void(double)>& claim) { watcher = &claim; }
+MemoryWatch::~MemoryWatch() { watcher = nullptr; }
 
 void require_memory(double bytes, std::string_view what, std::string_view mend) {
   if (const double limit = memory_limit(); !(bytes <= limit)) {
     fail_input("{} needs about {} of memory, and this machine has {}; {}", what, readable_size(bytes),
                readable_size(limit), mend);
   }
+  if (watcher != nullptr) (*watcher)(bytes);
 }
 
 std::string readable_size(double bytes) {

@@ -2,39 +2,75 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "core/fail.hpp"
 
 namespace riffle {
 namespace {
 
-void rebase_paths(Json& value, std::string_view key, const std::filesystem::path& folder) {
-  if (key == "path" && value.is_string() && !value.get<std::string>().empty()) {
-    value =
-        std::filesystem::proximate(std::filesystem::absolute(value.get<std::string>()), folder / ".").generic_string();
-  } else if (value.is_structured()) {
-    for (const auto& item : value.items()) rebase_paths(item.value(), item.key(), folder);
+namespace fs = std::filesystem;
+
+/// With N for each item's number.
+std::string joined(std::string key, const std::string& more) {
+  std::istringstream parts(more);
+  for (std::string part; std::getline(parts, part, '.');)
+    key += (key.empty() ? "" : ".") + (part.find_first_not_of("0123456789") == std::string::npos ? "N" : part);
+  return key;
+}
+
+void find_paths(const Json& schema, const std::string& key, PathKeys& found) {
+  if (schema.contains("minLength")) found.insert(key);
+  if (schema.contains("items")) find_paths(schema["items"], joined(key, "0"), found);
+  if (schema.contains("anyOf")) {
+    for (const Json& option : schema["anyOf"]) find_paths(option, key, found);
+  }
+  if (schema.contains("properties")) {
+    for (const auto& item : schema["properties"].items()) find_paths(item.value(), joined(key, item.key()), found);
+  }
+}
+
+void rebase_paths(Json& value, const std::string& key, const IsPath& is_path, const fs::path& from,
+                  const fs::path& to) {
+  if (value.is_structured()) {
+    for (const auto& item : value.items()) rebase_paths(item.value(), joined(key, item.key()), is_path, from, to);
+  } else if (value.is_string() && is_path(key, value)) {
+    if (const fs::path path = value.get<std::string>(); !path.empty() && (path.is_absolute() || from != to))
+      value = fs::proximate(fs::absolute(from / path), fs::absolute(to / ".")).generic_string();
   }
 }
 
 }  // namespace
 
-Override::Override(std::string_view assignment, const std::filesystem::path& folder) {
+PathKeys path_keys_of(const Json& schema) {
+  PathKeys keys;
+  find_paths(schema, "", keys);
+  return keys;
+}
+
+Layer::Layer(std::string key, Json value, fs::path folder)
+    : key(std::move(key)), value(std::make_shared<const Json>(std::move(value))), folder(std::move(folder)) {}
+
+Layer::Layer(std::string_view assignment) : folder(".") {
   const std::size_t equals = assignment.find('=');
   if (equals == 0 || equals == std::string_view::npos) fail_input("--set {}: write it as key=value", assignment);
   key = assignment.substr(0, equals);
   const std::string_view text = assignment.substr(equals + 1);
   const bool is_json = text.find_first_of("{[\"") == 0 || Json::accept(text);
-  Json parsed = is_json ? parse_json(text, "--set " + key) : Json(text);
-  rebase_paths(parsed, key.substr(key.rfind('.') + 1), folder.empty() ? "." : folder);
-  value = parsed.dump(-1, ' ', false, Json::error_handler_t::replace);
+  value = std::make_shared<const Json>(is_json ? parse_json(text, "--set " + key) : Json(text));
 }
 
-void Override::apply(Json& recipe) const {
+Layer Layer::rebased(const IsPath& is_path, const fs::path& to) const {
+  Json moved = *value;
+  rebase_paths(moved, joined("", key), is_path, folder, to);
+  return {key, std::move(moved), to};
+}
+
+void Layer::apply(Json& recipe) const {
   constexpr int deepest = 32;
   if (std::ranges::count(key, '.') > deepest) fail_input("--set: a key has more than {} parts", deepest);
   Json* node = &recipe;
-  for (std::size_t start = 0; start <= key.size();) {
+  for (std::size_t start = 0; !key.empty() && start <= key.size();) {
     const std::size_t end = std::min(key.find('.', start), key.size());
     const std::string part = key.substr(start, end - start);
     std::size_t index = 0;
@@ -53,7 +89,7 @@ void Override::apply(Json& recipe) const {
     }
     start = end + 1;
   }
-  node->merge_patch(Json::parse(value));
+  node->merge_patch(*value);
 }
 
 }  // namespace riffle

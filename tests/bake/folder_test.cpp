@@ -50,22 +50,24 @@ TEST_CASE("after a kill at any moment the folder is whole or says that it is not
       small_river(here) + R"(, "outputs": ["depth", "waves"], "loop": {"frames": 4}, "resolution": 16})";
   here.bake(recipe, "fresh", "--set seed=1 --set loop.frames=3");
   int incomplete = 0;
-  // The commit is a row of renames; strace kills the bake as it enters each one in turn.
-  for (int rename = 1; rename <= 6; ++rename) {
+  // The commit is a row of renames; strace kills the bake as it enters each one in turn, until one gets through.
+  for (int rename = 1; rename < 20; ++rename) {
     here.bake(recipe);
     const auto before = here.snapshot();
-    CHECK(here.run(fmt::format("strace -fo /dev/null -e inject=/^rename:signal=KILL:when={} riffle bake recipe.json -o "
-                               "out --set seed=1 --set loop.frames=3",
-                               rename))
-              .status != 0);
+    const Run killed =
+        here.run(fmt::format("strace -fo /dev/null -e inject=/^rename:signal=KILL:when={} riffle bake recipe.json -o "
+                             "out --set seed=1 --set loop.frames=3 --threads 1",
+                             rename));
+    if (killed.status == 0) break;
     const Run audit = here.run("rm -r out/.riffle; riffle check out");
-    if (audit.status == 0) CHECK(here.snapshot() == before);
+    if (audit.status == 0) CHECK((here.snapshot() == before || here.snapshot() == here.snapshot("fresh")));
     if (audit.status != 0) CHECK(audit.out.find("incomplete") != std::string::npos);
     incomplete += audit.status;
     here.bake(recipe, "out", "--set seed=1 --set loop.frames=3");
     CHECK(here.snapshot() == here.snapshot("fresh"));
   }
-  CHECK(incomplete == 5);
+  // Before each of three frames, and before the manifest. The depth does not change, and stays.
+  CHECK(incomplete == 4);
 }
 
 TEST_CASE("two bakes into one folder take turns") {

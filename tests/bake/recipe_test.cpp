@@ -65,7 +65,7 @@ TEST_CASE("progress is drawn on a terminal, and nowhere else") {
   const Workspace here;
   here.write("recipe.json", small_river(here) + R"(, "outputs": ["waves"]})");
   CHECK(here.run("riffle bake recipe.json -o out").err.empty());
-  CHECK(here.ok("script -qec 'riffle bake recipe.json -o out' /dev/null </dev/null").find("[####") !=
+  CHECK(here.ok("script -qec 'riffle bake recipe.json -o out --force' /dev/null </dev/null").find("[####") !=
         std::string::npos);
 }
 

@@ -25,6 +25,7 @@ TEST_CASE(
   std::set<std::string> stages;
   std::set<std::pair<std::string, std::string>> caught;
   for (const Preset& preset : presets()) {
+    if (preset.kind == "batch") continue;
     Compute compute(Compute::Mode::compare, device);
     compute.observer = [&](const Stage& stage, const Image& from_cpu, const Image& from_gpu) {
       const auto attempt = [&](const char* fault, const auto& change) {

@@ -96,7 +96,7 @@ std::map<std::string, std::string> Workspace::snapshot(const std::string& folder
 void Workspace::require_same_bytes(const std::string& recipe) const {
   bake(recipe, "one", "--threads 1");
   for (const char* options : {"--threads 2", "--threads 7", "--no-avx512"}) {
-    bake(recipe, "other", options);
+    bake(recipe, "other", std::string("--force ") + options);
     const auto other = snapshot("other");
     for (const auto& file : snapshot("one"))
       CHECK_MESSAGE(file.second == other.at(file.first), file.first, " with ", std::string(options));

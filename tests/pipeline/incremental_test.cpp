@@ -1,0 +1,131 @@
+#include "support/terrain.hpp"
+
+namespace riffle::test {
+namespace {
+
+std::string small_recipe(const Workspace& here) {
+  return small_river(here) + R"(, "outputs": ["flow", "depth", "waves"], "loop": {"frames": 4}, "resolution": 16})";
+}
+
+std::string status_of(const Workspace& here, const std::string& command) {
+  const std::string printed = here.ok(command + " --json");
+  const std::size_t start = printed.find("\"status\": \"") + 11;
+  return printed.substr(start, printed.find('"', start) - start);
+}
+
+/// The files of `out` that `command` writes or replaces.
+std::string rewritten_by(const Workspace& here, const std::string& command) {
+  here.ok("touch -d 2001-01-01 out/* && " + command);
+  return here.ok("find out -maxdepth 1 -type f -newermt 2002-01-01 -printf '%f\\n' | sort | xargs");
+}
+
+constexpr const char* bake = "riffle bake recipe.json -o out";
+
+}  // namespace
+
+TEST_CASE("a bake is up to date by the content of its recipe, inputs and build, and not by their times") {
+  const Workspace here;
+  const std::string recipe = small_recipe(here);
+  here.bake(recipe);
+  const std::string listing = here.ok("find out -printf '%p %T@\\n'");
+  CHECK(here.ok(bake) == "out is up to date\n");
+  CHECK(here.ok("find out -printf '%p %T@\\n'") == listing);
+
+  here.write("recipe.json", "// only a comment\n" + recipe);
+  here.ok("touch terrain.asc rock.obj out/* && mkdir moved && cp -r out recipe.json terrain.asc rock.obj moved");
+  CHECK(status_of(here, std::string(bake) + " --threads 1") == "up to date");
+  CHECK(status_of(here, "riffle bake \"$PWD/moved/recipe.json\" -o moved/out") == "up to date");
+  CHECK(status_of(here, std::string(bake) + " --force") == "baked");
+
+  // The same size and the same time.
+  here.ok(
+      "riffle bake recipe.json -o out && cp -p rock.obj old && sed 's/ 4$/ 5/' old >rock.obj && touch -r old rock.obj "
+      "&& ! cmp old rock.obj");
+  CHECK(status_of(here, bake) == "baked");
+  CHECK(status_of(here, std::string(bake) + " --draft") == "baked");
+  CHECK(status_of(here, bake) == "baked");
+  here.ok("cp $(command -v riffle) $(dirname $(command -v riffle))/libriffle_*.so moved");
+  CHECK(status_of(here, "moved/riffle bake recipe.json -o out") == "up to date");
+  CHECK(status_of(here, "echo >>moved/riffle && moved/riffle bake recipe.json -o out") == "baked");
+  here.refuses(std::string("rm rock.obj && ") + bake, {"rock.obj"});
+}
+
+TEST_CASE("a damaged output is rebuilt, and unchanged files keep their times") {
+  const Workspace here;
+  here.bake(small_recipe(here));
+  const auto whole = here.snapshot();
+  const std::string then_bake = std::string(" && ") + bake;
+  CHECK(rewritten_by(here, std::string(bake) + " --force") == "\n");
+  CHECK(rewritten_by(here, "rm -r out/.riffle" + then_bake) == "\n");
+  CHECK(rewritten_by(here, "printf XY | dd of=out/flow.exr bs=1 seek=900 conv=notrunc && touch -d 2001-01-01 out/*" +
+                               then_bake) == "flow.exr\n");
+  CHECK(rewritten_by(here, "rm out/waves_0002.exr" + then_bake) == "waves_0002.exr\n");
+  CHECK(rewritten_by(here, "rm out/manifest.json" + then_bake) == "manifest.json\n");
+  CHECK(rewritten_by(here, "truncate -s 100 out/manifest.json" + then_bake) == "manifest.json\n");
+  CHECK(rewritten_by(here, "truncate -s 50 out/.riffle/*" + then_bake) == "\n");
+  CHECK(here.snapshot() == whole);
+  CHECK(rewritten_by(here, std::string(bake) + " --set seed=1") ==
+        "manifest.json waves_0000.exr waves_0001.exr waves_0002.exr waves_0003.exr\n");
+
+  const std::string unity = std::string(bake) + " --set target=unity";
+  here.ok(unity + " && echo '# edited' >>out/waves_0000.*.meta");
+  CHECK(status_of(here, unity) == "up to date");
+  CHECK(rewritten_by(here, "rm out/waves_0001.*.meta && " + unity).starts_with("waves_0001."));
+
+  here.write("out/manifest.json", R"({"name": "a web app"})");
+  here.refuses(bake, {"not a Riffle manifest"});
+}
+
+TEST_CASE("--set takes any path from the shell's folder") {
+  const Workspace here;
+  here.write("recipes/wet.json", R"({"kind": "puddles"})");
+  here.ok("oiiotool --create 8x8 3 -d uint8 -o stone.png");
+  CHECK(here.ok("riffle validate recipes/wet.json --set material.albedo=stone.png --json").find("../stone.png") !=
+        std::string::npos);
+}
+
+TEST_CASE("Make and Ninja bake again when an input changes, and only then") {
+  const Workspace here;
+  here.write("recipe.json", small_recipe(here));
+  here.ok("mv rock.obj 'a #1 $rock: b.obj' && sed -i 's/rock.obj/a #1 $rock: b.obj/' recipe.json");
+  here.write("Makefile", "m/manifest.json:\n\triffle bake recipe.json -o m --depfile m.d\n-include m.d\n");
+  here.write("build.ninja",
+             "rule bake\n command = riffle bake recipe.json -o n --depfile n.d\n depfile = n.d\n deps = gcc\n"
+             " restat = 1\nbuild n/manifest.json: bake\n");
+  for (int round = 0; round < 2; ++round) {
+    CHECK(here.ok("make").find("baked") != std::string::npos);
+    CHECK(here.ok("ninja").find("baked") != std::string::npos);
+    here.ok("make -q && ninja | grep 'no work'");
+    here.ok("sleep 0.02 && echo '# changed' >>'a #1 $rock: b.obj'");
+  }
+  here.ok("ninja -t clean && ninja && riffle check n");
+  // An input that the recipe no longer names may go.
+  here.ok("mv 'a #1 $rock: b.obj' rock.obj && sed -i 's/a #1 $rock: b.obj/rock.obj/' recipe.json && make");
+}
+
+TEST_CASE("names stay text in a depfile, and it replaces nothing else") {
+  const Workspace here;
+  here.bake(small_recipe(here));
+  here.write("Makefile", "out/manifest.json:\n\t@echo stale\n-include out.d\n");
+  for (const char* name :
+       {"$(shell touch ran).obj", "a; touch ran", "`touch ran`.obj", "a=$(shell touch ran)",
+        "a\n\ttouch ran\nb:", ".IGNORE", "lib(a)", "100%|*.obj", "a\\", "include", "it's \"a\" <b>&"}) {
+    here.write(name, here.read("rock.obj") + "# " + std::to_string(std::strlen(name)) + "\n");
+    here.write("name", name);
+    INFO(std::string(name));
+    const Run baked = here.run(std::string(bake) + R"sh( --depfile out.d --set "obstacles.0.path=$(cat name)")sh");
+    // A mesh is known by its extension.
+    if (baked.status == 2) {
+      here.ok(R"sh(cp recipe.json "$(cat name)" && riffle bake -o out --depfile out.d -- "$(cat name)")sh");
+    }
+    CHECK(here.ok(R"sh(touch -d tomorrow -- "$(cat name)" && make -s)sh") == "stale\n");
+    CHECK_FALSE(std::filesystem::exists(here / "ran"));
+  }
+  here.write("notes.txt", "mine");
+  for (const std::string taken : {"recipe.json", "terrain.asc", "out/flow.exr", "out/manifest.json", "notes.txt"})
+    here.refuses(std::string(bake) + " --depfile " + taken, {taken});
+  here.refuses("riffle bake recipe.json -o 'a;b' --depfile out.d", {"Make cannot name"});
+  CHECK(here.read("notes.txt") == "mine");
+}
+
+}  // namespace riffle::test
