@@ -32,35 +32,75 @@ void predict(const char* __restrict from, std::size_t pairs, char* __restrict ev
   odd[0] = static_cast<char>(from[1] - from[2 * pairs - 2] + 128);
 }
 
-std::string pack_chunk(const Texture& texture, int first_row) {
-  // A file orders channels by name, and R, G, B, A backwards is alphabetical.
+/// A file orders channels by name, and R, G, B, A backwards is alphabetical.
+std::string_view gather_chunk(const Texture& texture, int index) {
   thread_local std::string raw;
-  thread_local std::string filtered;
   raw.clear();
-  for (int y = first_row; y < std::min(first_row + chunk_rows, texture.height()); ++y) {
+  for (int y = index * chunk_rows; y < std::min((index + 1) * chunk_rows, texture.height()); ++y) {
     for (int channel = texture.channels(); channel-- > 0;) {
       raw.append(texture.at(0, y, channel), texture.row_bytes() / texture.channels());
     }
   }
+  return raw;
+}
+
+std::string_view filter_chunk(std::string_view raw) {
+  thread_local std::string filtered;
   filtered.resize(raw.size());
   predict(raw.data(), raw.size() / 2, filtered.data(), filtered.data() + raw.size() / 2);
+  return filtered;
+}
 
+std::string_view deflate(std::string_view plain) {
   thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
       libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
   thread_local std::string packed;
-  packed.resize(raw.size() - 1);
-  const std::size_t size =
-      libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(), packed.data(), packed.size());
-  return size > 0 ? packed.substr(0, size) : raw;
+  packed.resize(std::max(packed.size(), libdeflate_deflate_compress_bound(compressor.get(), plain.size())));
+  return {packed.data(),
+          libdeflate_deflate_compress(compressor.get(), plain.data(), plain.size(), packed.data(), packed.size())};
+}
+
+/// The low bytes of waves are noise: deflating them takes over half the time, and saves 3%. One chunk stands for all.
+bool has_noisy_low_bytes(const Texture& texture) {
+  const std::string_view filtered = filter_chunk(gather_chunk(texture, texture.height() / chunk_rows / 2));
+  return deflate(filtered.substr(0, filtered.size() / 2)).size() > filtered.size() / 2 * 15 / 16;
+}
+
+/// A zlib stream, whose first half may be in stored blocks.
+std::string pack_chunk(const Texture& texture, int index, bool is_noisy) {
+  const std::string_view raw = gather_chunk(texture, index);
+  const std::string_view filtered = filter_chunk(raw);
+  std::string_view stored = filtered.substr(0, is_noisy ? filtered.size() / 2 : 0);
+  // This chunk may be unlike the sample: dry land repeats its bytes.
+  unsigned repeats = 0;
+  for (const char byte : stored) repeats += byte == '\x80' ? 1 : 0;
+  if (repeats > stored.size() / 12) stored = {};
+  const std::string_view deflated = deflate(filtered.substr(stored.size()));
+
+  std::string packed = "\x78\x01";
+  packed.reserve(stored.size() + deflated.size() + 128);
+  while (!stored.empty()) {
+    const auto size = static_cast<std::uint16_t>(std::min<std::size_t>(stored.size(), 65535));
+    packed += {0, static_cast<char>(size), static_cast<char>(size >> 8), static_cast<char>(~size),
+               static_cast<char>(~size >> 8)};
+    packed += stored.substr(0, size);
+    stored.remove_prefix(size);
+  }
+  packed += deflated;
+  const std::uint32_t checksum = libdeflate_adler32(1, filtered.data(), filtered.size());
+  for (const int shift : {24, 16, 8, 0}) packed += static_cast<char>(checksum >> shift);
+  if (packed.size() >= raw.size()) packed = raw;
+  return packed;
 }
 
 }  // namespace
 
 void write_exr(const std::filesystem::path& path, const Texture& texture) {
   std::vector<std::string> chunks(divide_up(texture.height(), chunk_rows));
+  const bool is_noisy = chunks.size() > 2 && has_noisy_low_bytes(texture);
   parallel_for(static_cast<int>(chunks.size()),
-               [&](int index) { chunks[index] = pack_chunk(texture, index * chunk_rows); });
+               [&](int index) { chunks[index] = pack_chunk(texture, index, is_noisy); });
 
   exr_context_t file = nullptr;
   const auto checked = [&](exr_result_t result) {

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "bake/continuity.hpp"
+#include "core/random.hpp"
+#include "formats/image_file.hpp"
 #include "formats/texture_levels.hpp"
 #include "support/other_readers.hpp"
 
@@ -179,6 +181,37 @@ TEST_CASE("blocks round a map up to a multiple of 4, with a note, and Unity's DD
   for (int y = 0; y < picture[1].height(); ++y)
     REQUIRE(container[1](9, y) == picture[1](9, picture[1].height() - 1 - y));
   CHECK(largest_difference(here.frames("normal")[1], here.frames("normal", "png")[1]) == 0);
+}
+
+TEST_CASE("colour survives under all 256 values of alpha, in every format of bytes") {
+  const Workspace here;
+  Texture ramp(256, 1, 4, Sample::uint8);
+  const auto code = [](int x, int channel) { return std::array{102, 51, 26, x}[channel]; };
+  for (int at = 0; at < 1024; ++at) *ramp.at(at / 4, 0, at % 4) = static_cast<char>(code(at / 4, at % 4));
+  TextureLevels levels{{256, 1, 1, false, {Sample::uint8, 4}}, {}};
+  levels.add_level(ramp, 0);
+  here.write("ramp.dds", encode_dds(levels));
+  here.write("ramp.ktx2", encode_ktx2(levels));
+  for (const char* file : {"ramp.png", "ramp.tga"}) write_image(here / file, ramp);
+  for (const std::string file : {"ramp.png", "ramp.tga", "ramp.dds", "ramp.ktx2"}) {
+    CAPTURE(file);
+    const Image seen = read_elsewhere(here, file);
+    for (int at = 0; at < 1024; ++at) REQUIRE(std::lround(255 * seen[at % 4](at / 4, 0)) == code(at / 4, at % 4));
+  }
+}
+
+TEST_CASE("an EXR whose noisy low bytes are stored reads back whole, and its calm rows still shrink") {
+  const Workspace here;
+  Texture texture(2100, 96, 3, Sample::half);
+  Plane row(2100, 1);
+  const Random random(1);
+  for (int line = 3 * 32; line < 3 * 64; ++line) {
+    for (int x = 0; x < 2100; ++x) row(x, 0) = 1 + 0.25F * random.uniform(line * 2100 + x);
+    pack_samples(row.row(0), 2100, 1, 0, Sample::half, texture.at(0, line / 3, line % 3));
+  }
+  write_image(here / "noise.exr", texture);
+  CHECK(hash_of(read_image(here / "noise.exr")) == hash_of(texture));
+  CHECK(here.read("noise.exr").size() < texture.bytes().size() / 6 * 21 / 20);
 }
 
 TEST_CASE("a truncated, mislabelled or damaged KTX2 or DDS file is refused by name") {

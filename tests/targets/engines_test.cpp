@@ -154,6 +154,25 @@ TEST_CASE("the shader code for Unity, Unreal and Godot compiles, full and cheap,
   }
 }
 
+TEST_CASE("against stand-ins for their modules, the scripts for Unreal and Houdini load every map and mesh") {
+  const Workspace here;
+  for (const std::string target : {"unreal", "houdini"}) here.bake(card(target), target, "--set tile_size=48");
+  here.write("stand_in.py", R"(
+import runpy, sys
+from unittest.mock import MagicMock
+module = sys.modules[sys.argv[1]] = MagicMock()
+runpy.run_path(sys.argv[2], run_name="__main__")
+print(module.mock_calls)
+)");
+  const std::string unreal = here.ok("python3 stand_in.py unreal unreal/import_unreal.py");
+  for (const char* call : {"unreal/flow_x1_y1.exr", "'srgb': False", "SM_water_x1_y0", "MI_water_x0_y1_cheap",
+                           "Vector(1600.0, -1600.0, 0.0)"})
+    CHECK_MESSAGE(holds(unreal, call), std::string(call));
+  const std::string houdini = here.ok("python3 stand_in.py hou houdini/import_houdini.py");
+  for (const char* call : {"houdini/flow_x1_y1.exr", "houdini/water_x1_y0.obj", "houdini/waves_flipbook.exr"})
+    CHECK_MESSAGE(holds(houdini, call), std::string(call));
+}
+
 TEST_CASE("three.js draws the calibration card with the shipped material, and its foam runs along the arrow") {
   const Workspace here;
   here.bake(card("threejs"), "whole", "--set resolution=128");

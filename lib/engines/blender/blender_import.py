@@ -68,7 +68,8 @@ class Water(Nodes):
         self.manifest, self.part, self.cheap = manifest, part, cheap
         self.rest = self.add("UVMap", {}, uv_map="rest")[0]
         west, south, across, along = part["region"]
-        self.uv = self.vector("MULTIPLY_ADD", self.rest, (1 / across, 1 / along, 0), (-west / across, -south / along, 0))
+        self.uv = self.vector("MULTIPLY_ADD", self.rest, (1 / across, 1 / along, 0),
+                              (-west / across, -south / along, 0))
         self.seconds = self.add("Value", {})[0]
         render = bpy.context.scene.render
         self.seconds.driver_add("default_value").driver.expression = f"frame * {render.fps_base / render.fps}"
@@ -127,7 +128,8 @@ class Water(Nodes):
         return list(zip(places, self.split(self.vector("NORMALIZE", self.join(*weights)))))
 
     def grain(self, place: Any) -> Any:
-        noise = self.add("TexNoise", {"Vector": place, "Scale": 1, "Detail": 3, "Roughness": 0.7}, noise_dimensions="2D")
+        noise = self.add("TexNoise", {"Vector": place, "Scale": 1, "Detail": 3, "Roughness": 0.7},
+                         noise_dimensions="2D")
         return self.math("MULTIPLY_ADD", noise[0], 2.6, -1.3)
 
     def river(self) -> tuple[Any, Any, Any]:

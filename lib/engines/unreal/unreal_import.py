@@ -1,4 +1,4 @@
-"""Imports the Riffle bake that this file lies in: Tools > Execute Python Script, in Unreal 5.1 or later.
+"""Imports the Riffle bake that this file lies in: Tools > Execute Python Script, in Unreal 5.2 or later.
 
 Assets go to /Game/Riffle/<the folder's name>. Run it again after a bake: textures, meshes and the two parent materials
 are renewed, and what was set on the material instances stays.
