@@ -5,6 +5,6 @@ export default [
   { ignores: ['build/', 'out/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
-  { files: ['examples/web/src/**'], languageOptions: { globals: globals.browser } },
-  { ignores: ['examples/web/src/**'], languageOptions: { globals: globals.node } },
+  { files: ['examples/web/src/**', 'lib/engines/**'], languageOptions: { globals: globals.browser } },
+  { ignores: ['examples/web/src/**', 'lib/engines/**'], languageOptions: { globals: globals.node } },
 ];

@@ -6,9 +6,14 @@ import { ZSTDDecoder } from 'three/addons/libs/zstddec.module.js';
 const file = ktx.read(readFileSync(process.argv[2]));
 const zstd = new ZSTDDecoder();
 await zstd.init();
-file.levels.forEach((level, index) => writeFileSync(`level${index}.bin`, zstd.decode(level.levelData, level.uncompressedByteLength)));
+file.levels.forEach((level, index) =>
+  writeFileSync(`level${index}.bin`, zstd.decode(level.levelData, level.uncompressedByteLength)),
+);
 const [descriptor] = file.dataFormatDescriptor;
-const name = (prefix, value) => Object.keys(ktx).find((key) => key.startsWith(prefix) && ktx[key] === value).slice(prefix.length);
+const name = (prefix, value) =>
+  Object.keys(ktx)
+    .find((key) => key.startsWith(prefix) && ktx[key] === value)
+    .slice(prefix.length);
 console.log(
   name('VK_FORMAT_', file.vkFormat),
   name('KHR_DF_TRANSFER_', descriptor.transferFunction),
