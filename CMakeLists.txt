@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(riffle VERSION 0.1.0 LANGUAGES CXX)
+project(riffle VERSION 0.1.0 DESCRIPTION "Simulates water and rain offline and bakes them for games" LANGUAGES CXX)
 
 option(RIFFLE_TESTS "Build the tests and benchmarks" OFF)
 option(RIFFLE_WERROR "Treat compiler warnings as errors" OFF)
@@ -12,6 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${RIFFLE_WERROR})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries outside the system's folders
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The compiler may not fuse a multiply and an add: a bake has the same bits on every instruction set.
@@ -26,13 +27,13 @@ add_subdirectory(lib)
 find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(riffle_cli ${cli_sources})
-set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle)
+add_executable(riffle::cli ALIAS riffle_cli)
+set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle EXPORT_NAME cli)
 target_compile_definitions(riffle_cli PRIVATE RIFFLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riffle_cli PRIVATE riffle_internal CLI11::CLI11)
 
-install(TARGETS riffle_cli)
-install(TARGETS riffle_images DESTINATION lib/riffle)
-install(DIRECTORY lib/shaders schemas DESTINATION share/riffle)
+include(cmake/riffle_bake.cmake)
+include(cmake/install.cmake)
 
 if(RIFFLE_TESTS)
   enable_testing()

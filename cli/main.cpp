@@ -5,6 +5,7 @@
 
 #include "command.hpp"
 #include "core/fail.hpp"
+#include "manual.hpp"
 
 namespace riffle::cli {
 namespace {
@@ -59,6 +60,11 @@ class Parser final : public Options {
 Status run(int count, char** words) {
   CLI::App app("Riffle simulates water offline and bakes it for games and simulators.", "riffle");
   app.set_version_flag("--version", "riffle " RIFFLE_VERSION);
+  const auto print_manual = [&] {
+    fmt::print("{}", manual_of(app));
+    throw CLI::Success();
+  };
+  app.add_flag_callback("--man", print_manual, "Print the manual page, for man -l -");
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 success, 1 a difference was found, 2 bad usage or input, 3 the environment failed.");
 

@@ -9,8 +9,10 @@ find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(Vulkan REQUIRED COMPONENTS glslc)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(surface_codecs REQUIRED IMPORTED_TARGET libdeflate libxxhash libzstd)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libwebp libwebpmux tinygltf)
+set(surface_codecs_modules libdeflate libxxhash libzstd)
+pkg_check_modules(surface_codecs REQUIRED IMPORTED_TARGET ${surface_codecs_modules})
+set(codecs_modules libwebp libwebpmux tinygltf)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET ${codecs_modules})
 
 # Defines the function `name` of core/embedded.hpp in `target`, over the files that follow.
 function(riffle_embed target name)
@@ -37,12 +39,12 @@ add_library(riffle_surface STATIC ${surface_sources})
 add_library(riffle::surface ALIAS riffle_surface)
 set_target_properties(riffle_surface PROPERTIES EXPORT_NAME surface POSITION_INDEPENDENT_CODE ON)
 target_compile_options(riffle_surface PRIVATE -fno-semantic-interposition)
-target_include_directories(riffle_surface PUBLIC include)
+target_include_directories(riffle_surface PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(riffle_surface PUBLIC cxx_std_20)
 # Kernels are built for AVX-512, AVX2 and plain scalar code.
 set(kernel_targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_compile_definitions(riffle_surface PRIVATE ${kernel_targets})
-target_link_libraries(riffle_surface PRIVATE riffle_headers hwy::hwy OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
+target_link_libraries(riffle_surface PRIVATE $<BUILD_INTERFACE:riffle_headers> fmt::fmt hwy::hwy OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
                                              PkgConfig::surface_codecs ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -66,13 +68,14 @@ riffle_embed(riffle embedded_presets ${presets})
 riffle_embed(riffle embedded_passes ${passes})
 file(GLOB engine_files CONFIGURE_DEPENDS engines/*/*.js engines/*/*.py engines/*/*.txt shaders/*.h)
 riffle_embed(riffle embedded_engine_files ${engine_files})
-target_include_directories(riffle PUBLIC include)
+target_include_directories(riffle PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(riffle PUBLIC cxx_std_20)
 target_compile_definitions(riffle PRIVATE ${kernel_targets})
 target_link_libraries(riffle PUBLIC riffle_surface)
 target_link_libraries(
-  riffle PRIVATE riffle_headers hwy::hwy Eigen3::Eigen OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
-                 tinyobjloader::tinyobjloader_double PkgConfig::surface_codecs PkgConfig::codecs Vulkan::Headers ${CMAKE_DL_LIBS})
+  riffle PRIVATE $<BUILD_INTERFACE:riffle_headers> $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:Vulkan::Headers> hwy::hwy
+                 OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
+                 tinyobjloader::tinyobjloader_double PkgConfig::surface_codecs PkgConfig::codecs ${CMAKE_DL_LIBS})
 
 # OpenImageIO is loaded only when a file needs it. Programs find the module beside themselves, or once installed in lib/riffle.
 # Debian's package lists an OpenCV include folder that it does not install, and that nothing here needs.

@@ -12,3 +12,9 @@ set_source_files_properties(
 target_link_libraries(riffle_tests PRIVATE riffle_internal doctest::doctest rapidcheck)
 add_dependencies(riffle_tests riffle_cli)
 doctest_discover_tests(riffle_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+foreach(name install slurm)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/${name}-test ${PROJECT_BINARY_DIR})
+endforeach()
+add_test(NAME "the presets match their fingerprints (scripts/guard-presets --update rewrites them)"
+         COMMAND ${CMAKE_COMMAND} -E env RIFFLE=$<TARGET_FILE:riffle_cli> ${PROJECT_SOURCE_DIR}/scripts/guard-presets)

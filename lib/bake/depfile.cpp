@@ -55,7 +55,7 @@ void write_depfile(const fs::path& depfile, const fs::path& folder, const BakeRe
   require_free_for_depfile(depfile, folder, result);
   // A rule that depends on a file that never exists always runs, and Riffle then judges by content.
   const std::string always = escaped((folder / ".riffle" / "always").string()).value();
-  std::set<std::string> inputs;
+  std::set<std::string> inputs{escaped(fs::read_symlink("/proc/self/exe").string()).value_or(always)};
   // A build that names its target in full may run in any folder.
   for (const fs::path& input : result.inputs)
     inputs.insert(escaped((folder.is_absolute() ? fs::absolute(input) : input).string()).value_or(always));

@@ -2,7 +2,8 @@
 
 #include <riffle/bake.hpp>
 
-// A depfile is a Make rule whose target is a bake's manifest. Ninja and CMake read it too.
+// A depfile is a Make rule whose target is a bake's manifest, which depends on the inputs and on the program. Ninja and
+// CMake read it too.
 namespace riffle {
 
 /// Refuses a folder whose name Make would read as syntax.
