@@ -170,7 +170,7 @@ TEST_CASE("diff and fingerprint refuse bad usage, and overwrite only their own r
   here.refuses("riffle fingerprint a -o a/manifest.json", {"would be lost"});
   here.ok("for i in 1 2; do riffle diff a a --junit r/r.xml --html r/r.html && riffle fingerprint a -o a.json; done");
   CHECK(here.snapshot("a") == before);
-  here.refuses(R"(sed 's/"regions": \[16/"regions": [15/' a.json >cut.json && riffle diff cut.json a)", {"damaged"}, 1);
+  here.refuses(R"(sed 's/"regions":\[16/"regions":[15/' a.json >cut.json && riffle diff cut.json a)", {"damaged"}, 1);
 }
 
 }  // namespace riffle::test

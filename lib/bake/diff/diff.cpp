@@ -151,22 +151,23 @@ std::vector<OutputDiff> compare_job(const std::string& job, const differ::Job* a
   return results;
 }
 
-Json fingerprint_job(const differ::Job& job, const FingerprintOptions& options, Names& names) {
+/// With a line for each part, so that a change shows in version control as the outputs that it touches.
+std::string fingerprint_job(const differ::Job& job, const FingerprintOptions& options, Names& names) {
   const differ::Subject subject = job.open();
-  std::vector<Json> summaries(subject.outputs.size());
-  parallel_for(static_cast<int>(summaries.size()), [&](int index) {
+  std::vector<std::string> outputs(subject.outputs.size());
+  parallel_for(static_cast<int>(outputs.size()), [&](int index) {
     const differ::Output& output = subject.outputs[index];
     if (names.find(options.ignored, job.name, output.name)) return;
+    std::vector<std::string> lines;
     const std::optional<std::string> fault = fault_in([&] {
-      for (const Part& part : output.parts()) summaries[index].push_back(differ::summarise(part, options.blocks));
+      for (const Part& part : output.parts()) lines.push_back(differ::summarise(part, options.blocks).dump());
     });
     if (fault) fail_input("{}: {}; bake it again", OutputDiff{job.name, output.name, {}, {}}.name(), *fault);
+    outputs[index] = fmt::format("{}: [{}]", Json(output.name).dump(), fmt::join(lines, ",\n  "));
   });
-  Json json{{"name", job.name}, {"manifest", subject.facts}, {"outputs", Json::object()}};
-  for (std::size_t index = 0; index < summaries.size(); ++index) {
-    if (!summaries[index].is_null()) json["outputs"][subject.outputs[index].name] = std::move(summaries[index]);
-  }
-  return json;
+  std::erase(outputs, "");
+  return fmt::format("{{\"name\": {}, \"manifest\": {}, \"outputs\": {{\n {}\n}}}}", Json(job.name).dump(),
+                     subject.facts.dump(), fmt::join(outputs, ",\n "));
 }
 
 }  // namespace
@@ -197,7 +198,7 @@ Diff diff(const fs::path& a, const fs::path& b, const DiffOptions& options) {
 std::string fingerprint(const fs::path& folder, const FingerprintOptions& options) {
   if (!fs::is_directory(folder)) fail_input("{} is not a bake's folder", folder.string());
   const std::vector<differ::Job> jobs = differ::read_jobs(folder);
-  Json::array_t bakes(jobs.size());
+  std::vector<std::string> bakes(jobs.size());
   Names names;
   with_threads(options.threads, [&] {
     parallel_for(static_cast<int>(jobs.size()), [&](int index) {
@@ -205,7 +206,8 @@ std::string fingerprint(const fs::path& folder, const FingerprintOptions& option
         throw Error(Cause::input, *fault);
     });
   });
-  return format_json({{"fingerprint", differ::fingerprint_format}, {"ignored", options.ignored}, {"bakes", bakes}});
+  return fmt::format("{{\"fingerprint\": {}, \"ignored\": {}, \"bakes\": [\n{}\n]}}\n", differ::fingerprint_format,
+                     Json(options.ignored).dump(), fmt::join(bakes, ",\n"));
 }
 
 }  // namespace riffle
