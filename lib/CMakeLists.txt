@@ -3,7 +3,6 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenEXR REQUIRED)
-find_package(OpenImageIO REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
@@ -77,15 +76,7 @@ target_link_libraries(
                  OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
                  tinyobjloader::tinyobjloader_double PkgConfig::surface_codecs PkgConfig::codecs ${CMAKE_DL_LIBS})
 
-# OpenImageIO is loaded only when a file needs it. Programs find the module beside themselves, or once installed in lib/riffle.
-# Debian's package lists an OpenCV include folder that it does not install, and that nothing here needs.
-get_target_property(oiio_includes OpenImageIO::OpenImageIO INTERFACE_INCLUDE_DIRECTORIES)
-list(FILTER oiio_includes EXCLUDE REGEX opencv)
-set_target_properties(OpenImageIO::OpenImageIO PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${oiio_includes}")
-add_library(riffle_images MODULE formats/module/open_image_io.cpp)
-set_target_properties(riffle_images PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(riffle_images PRIVATE riffle_headers OpenImageIO::OpenImageIO)
-add_dependencies(riffle riffle_images)
+add_subdirectory(formats/module)
 
 add_library(riffle_internal INTERFACE)
 target_link_libraries(riffle_internal INTERFACE riffle riffle_headers)

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/batch/batch.hpp"
+#include "bake/preview_output.hpp"
 #include "bake/target_plan.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
@@ -119,6 +120,9 @@ LoadedJob load_job(const WrittenRecipe& recipe, Outputs outputs, bool draft) {
     loaded.plan = loaded.job->prepare();
     std::erase_if(loaded.plan.images, [&](const ImageOutput& output) { return !common.wants(output.name); });
     std::erase_if(loaded.plan.files, [&](const FileOutput& output) { return !common.wants(output.name); });
+    for (FileOutput& output : loaded.plan.files) {
+      if (draft) std::erase(output.files, animation_file);
+    }
     fit_to_target(loaded.plan, common, loaded.job->notes);
   });
   return loaded;

@@ -6,6 +6,14 @@
 
 namespace riffle {
 
+/// Every channel of a user's image. Integer samples are shares of their top code.
+struct RawPicture {
+  Image planes;
+  std::optional<double> top_code;
+};
+
+RawPicture read_raw_picture(const InputPath& path);
+
 enum class Content { data, colour };
 
 /// A user's image as one plane or three, less any alpha. Integer colour is taken as sRGB, and made linear. `key` is

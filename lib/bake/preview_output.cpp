@@ -1,12 +1,20 @@
 #include "bake/preview_output.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "core/parallel.hpp"
 #include "formats/animation.hpp"
 
 namespace riffle {
 
+bool is_draft(const Context& context) { return context.details.contains("draft"); }
+
+PictureSize still_size(const Context& context) {
+  return is_draft(context) ? PictureSize{960, 540} : PictureSize{1920, 1080};
+}
+
 FileOutput plan_preview(const std::vector<std::string>& more) {
-  FileOutput output{"preview", {"preview.png", "preview.webp"}, 8e6};
+  FileOutput output{"preview", {"preview.png", animation_file}, 8e6};
   output.files.insert(output.files.end(), more.begin(), more.end());
   return output;
 }
@@ -16,6 +24,7 @@ void write_preview_still(Sink& sink, const preview::Picture& picture) {
 }
 
 void write_preview_animation(Context& context, const Loop& loop, const std::function<preview::Picture(int)>& render) {
+  if (is_draft(context)) return;
   std::vector<std::string> frames(loop.frames);
   pipeline(loop.frames, thread_count() + 1, [&](int frame) -> std::function<void()> {
     const auto picture = std::make_shared<preview::Picture>(render(frame));
@@ -24,7 +33,7 @@ void write_preview_animation(Context& context, const Loop& loop, const std::func
       frames[frame] = encode_animation_frame(preview::develop(*picture, picture->width()));
     };
   });
-  context.sink.write_file("preview", "preview.webp", join_animation(frames, loop.seconds));
+  context.sink.write_file("preview", animation_file, join_animation(frames, loop.seconds));
 }
 
 }  // namespace riffle

@@ -11,16 +11,21 @@ struct PictureSize {
   int height;
 };
 
+/// A draft's preview is a small still alone.
+bool is_draft(const Context& context);
+
 /// The still is rendered at this size and averaged down.
-inline constexpr PictureSize still_size{1920, 1080};
+PictureSize still_size(const Context& context);
 inline constexpr PictureSize animation_size{768, 432};
+
+inline constexpr const char* animation_file = "preview.webp";
 
 /// `more` are a kind's further files.
 FileOutput plan_preview(const std::vector<std::string>& more = {});
 
 void write_preview_still(Sink& sink, const preview::Picture& picture);
 
-/// Frames are rendered in order, and compressed in parallel.
+/// Frames are rendered in order, and compressed in parallel. A draft renders none.
 void write_preview_animation(Context& context, const Loop& loop, const std::function<preview::Picture(int)>& render);
 
 }  // namespace riffle

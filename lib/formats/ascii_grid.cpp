@@ -43,17 +43,17 @@ class Parser {
     require_raster_fits(width, height, name_);
 
     Raster raster;
-    if (header_.contains("dx") && required("dx") != required("dy")) {
-      fail_input("{}: its cells are {} by {}; resample it to square cells", name_, required("dx"), required("dy"));
-    }
-    const double cell_size = required(header_.contains("dx") ? "dx" : "cellsize");
-    if (cell_size <= 0) fail_input("{}: cellsize {} must be above 0", name_, cell_size);
-    const auto corner = [&](const std::string& axis) {
-      return header_.contains(axis + "llcenter") ? required(axis + "llcenter") - cell_size / 2
-                                                 : required(axis + "llcorner");
+    raster.format = "ESRI ASCII";
+    const bool is_square = !header_.contains("dx");
+    const Point cell_size{required(is_square ? "cellsize" : "dx"), required(is_square ? "cellsize" : "dy")};
+    if (const double least = std::min(cell_size[0], cell_size[1]); least <= 0)
+      fail_input("{}: cellsize {} must be above 0", name_, least);
+    const auto corner = [&](const std::string& axis, double cell) {
+      return header_.contains(axis + "llcenter") ? required(axis + "llcenter") - cell / 2 : required(axis + "llcorner");
     };
     raster.cell_size = cell_size;
-    raster.origin = {corner("x"), corner("y")};
+    raster.origin = {corner("x", cell_size[0]), corner("y", cell_size[1])};
+    if (cell_size[0] < 1e-3) raster.unplaced = fmt::format("has cells of {}, which looks like degrees", cell_size[0]);
     if (header_.contains("nodata_value")) raster.nodata = header_["nodata_value"];
     raster.values = read_values(body, static_cast<int>(width), static_cast<int>(height));
     return raster;

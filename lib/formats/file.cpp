@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 
@@ -44,6 +45,11 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
   if (!file) fail_environment("{}: cannot be written: {}", path.string(), std::strerror(errno));
+}
+
+bool has_extension(const std::filesystem::path& path, std::initializer_list<const char*> extensions) {
+  return std::ranges::any_of(extensions,
+                             [&](const char* one) { return strcasecmp(path.extension().c_str(), one) == 0; });
 }
 
 std::string_view without_bom(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text; }

@@ -14,6 +14,9 @@ std::string read_start(const std::filesystem::path& path, std::size_t bytes);
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// In any letter case.
+bool has_extension(const std::filesystem::path& path, std::initializer_list<const char*> extensions);
+
 /// `text` less any UTF-8 byte-order mark.
 std::string_view without_bom(std::string_view text);
 

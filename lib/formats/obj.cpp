@@ -1,5 +1,3 @@
-#include "formats/obj.hpp"
-
 #include <tiny_obj_loader.h>
 
 #include <charconv>
@@ -8,6 +6,7 @@
 
 #include "core/fail.hpp"
 #include "formats/file.hpp"
+#include "formats/mesh_file.hpp"
 
 namespace riffle {
 namespace {
@@ -53,8 +52,10 @@ Mesh read_obj(const std::filesystem::path& path) {
 
   Mesh mesh;
   const std::vector<double>& coordinates = reader.GetAttrib().vertices;
+  const std::vector<double>& colours = reader.GetAttrib().colors;
   for (std::size_t at = 0; at + 2 < coordinates.size(); at += 3) {
     mesh.vertices.push_back({coordinates[at], coordinates[at + 1], coordinates[at + 2]});
+    if (colours.size() == coordinates.size()) mesh.colours.push_back({colours[at], colours[at + 1], colours[at + 2]});
   }
   for (const tinyobj::shape_t& shape : reader.GetShapes()) {
     auto index = shape.mesh.indices.begin();

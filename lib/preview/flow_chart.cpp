@@ -8,7 +8,7 @@ namespace {
 
 class Chart {
  public:
-  explicit Chart(const river::Water& water) : water_(water) {
+  Chart(const river::Water& water, int side) : water_(water) {
     Vec2 low{1e9F, 1e9F};
     Vec2 high{-1e9F, -1e9F};
     std::vector<float> speeds;
@@ -22,7 +22,7 @@ class Chart {
     }
     if (speeds.empty()) low = {0, 0}, high = {1, 1};
     top_speed_ = std::max(quantile(speeds, 0.99), 0.05F);
-    cells_per_pixel_ = std::max(high.x - low.x, high.y - low.y) / flow_chart_side;
+    cells_per_pixel_ = std::max(high.x - low.x, high.y - low.y) / static_cast<float>(side);
     corner_ = low - Vec2{0.5F, 0.5F};
     width_ = std::max(1, static_cast<int>((high.x - low.x) / cells_per_pixel_));
     height_ = std::max(1, static_cast<int>((high.y - low.y) / cells_per_pixel_));
@@ -107,6 +107,6 @@ class Chart {
 
 }  // namespace
 
-Picture draw_flow_chart(const river::Water& water) { return Chart(water).draw(); }
+Picture draw_flow_chart(const river::Water& water, int side) { return Chart(water, side).draw(); }
 
 }  // namespace riffle::preview

@@ -86,7 +86,8 @@ Plane foam_births(const Water& water, const FoamSettings& settings, Random rando
   for_each_cell(width - 1, height - 1, [&](int x, int y) {
     if (x == 0 || y == 0 || water.depth(x, y) <= 0) return;
     const Neighbourhood around(water, x, y);
-    const float born = 1.3F * around.jump() + 0.22F * around.shear() + 0.5F * around.impact() + 0.6F * around.fall();
+    const float born = 1.3F * around.jump() + 0.22F * around.shear() + 0.5F * around.impact() + 0.6F * around.fall() +
+                       (water.churn.empty() ? 0 : water.churn(x, y));
     if (born <= 0) return;
     const float unevenness =
         1 + 0.9F * std::clamp(noise(random, static_cast<float>(x) * per_cell, static_cast<float>(y) * per_cell), -1.0F,

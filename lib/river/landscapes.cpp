@@ -219,12 +219,11 @@ Scenery make_scenery(Landscape landscape) {
     const Random own = random.stream(2000 + static_cast<int>(index));
     const auto [x, across, size] = rocks[index];
     const float y = valley.middle(x) + across * design.half_width;
+    const Triple scale{size * own.between(1, 0.95F, 1.3F), size * own.between(2, 0.8F, 1.05F),
+                       size * own.between(3, 0.7F, 0.9F) * (index < design.rocks.size() ? 1.4F : 1.1F)};
     scenery.boulders.push_back({&scenery.shapes[index % shape_count],
-                                false,
-                                {x, y, valley.elevation(x, y) - 0.15F * size},
-                                own.between(0, 0, 360),
-                                {size * own.between(1, 0.95F, 1.3F), size * own.between(2, 0.8F, 1.05F),
-                                 size * own.between(3, 0.7F, 0.9F) * (index < design.rocks.size() ? 1.4F : 1.1F)}});
+                                Transform::translation({x, y, valley.elevation(x, y) - 0.15F * size}) *
+                                    Transform::rotation(2, own.between(0, 0, 360)) * Transform::scaling(scale)});
   }
   return scenery;
 }

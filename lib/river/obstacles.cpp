@@ -1,96 +1,74 @@
 #include "river/obstacles.hpp"
 
-#include <Eigen/Geometry>
+#include "geometry/scan.hpp"
 
 namespace riffle::river {
 namespace {
 
-/// To cells east and north, and metres above the datum.
-Eigen::Affine3d to_grid(const Solid& solid, const Placement& place, double datum) {
-  Eigen::Matrix3d axes = Eigen::Matrix3d::Identity();
-  if (solid.y_up) axes << 1, 0, 0, 0, 0, -1, 0, 1, 0;
-  const auto [x, y] = place.to_cells({solid.position[0], solid.position[1]});
-  Eigen::Affine3d transform(Eigen::Translation3d(x, y, solid.position[2] - datum));
-  transform.scale(Eigen::Vector3d(1 / place.cell_size, 1 / place.cell_size, 1))
-      .rotate(Eigen::AngleAxisd(radians(solid.rotation), Eigen::Vector3d::UnitZ()))
-      .scale(Eigen::Vector3d(solid.scale.data()));
-  transform.linear() *= axes;
-  return transform;
-}
+struct Hit {
+  int y;
+  int x;
+  float level;
 
-/// The whole numbers in [from, to), within [0, count).
-std::pair<int, int> covered(double from, double to, int count) {
-  const auto first_at = [&](double value) { return static_cast<int>(std::clamp(std::ceil(value), 0.0, 1.0 * count)); };
-  return {first_at(from), first_at(to)};
-}
+  auto operator<=>(const Hit&) const = default;
+};
 
-/// Calls `hit(x, y, z)` at each cell centre inside the face, by the even-odd rule. Half-open intervals give a centre
-/// on a shared edge to one face only.
-template <class Hit>
-void scan_face(const std::vector<int>& face, const std::vector<Eigen::Vector3d>& points, const Placement& place,
-               const Hit& hit) {
-  const auto [south, north] = std::ranges::minmax(face, {}, [&](int index) { return points[index].y(); });
-  const auto [first_row, last_row] = covered(points[south].y(), points[north].y(), place.height);
-  std::vector<std::pair<double, double>> crossings;  // x and z
-  for (int y = first_row; y < last_row; ++y) {
-    crossings.clear();
-    for (std::size_t corner = 0; corner < face.size(); ++corner) {
-      const auto [low, high] = std::minmax({face[corner], face[(corner + 1) % face.size()]},
-                                           [&](int a, int b) { return points[a].y() < points[b].y(); });
-      if (y < points[low].y() || y >= points[high].y()) continue;
-      const Eigen::Vector3d along = points[high] - points[low];
-      const Eigen::Vector3d point = points[low] + along * ((y - points[low].y()) / along.y());
-      crossings.emplace_back(point.x(), point.z());
-    }
-    std::ranges::sort(crossings);
-    for (std::size_t pair = 0; pair + 1 < crossings.size(); pair += 2) {
-      const auto [west, west_z] = crossings[pair];
-      const auto [east, east_z] = crossings[pair + 1];
-      const auto [first, last] = covered(west, east, place.width);
-      for (int x = first; x < last; ++x) hit(x, y, west_z + (east_z - west_z) * (x - west) / (east - west));
+/// From the top down, faces lead in and out of the solid by turns, so one that is left open below stands on the ground.
+/// Where parts overlap, the turns take the overlap for a gap, and `is_inside` fills it.
+template <class IsInside>
+void add_columns(std::span<const Hit> hits, const IsInside& is_inside, std::vector<Column>& columns) {
+  const Cell cell{hits[0].x, hits[0].y};
+  const bool is_open_below = hits.size() % 2 == 1;
+  columns.push_back({cell, is_open_below ? -wall_bed : hits[0].level, hits[is_open_below ? 0 : 1].level});
+  for (std::size_t at = is_open_below ? 1 : 2; at < hits.size(); at += 2) {
+    const float gap_bottom = columns.back().top;
+    if (hits[at].level - gap_bottom < 1e-3F || is_inside(cell, (gap_bottom + hits[at].level) / 2)) {
+      columns.back().top = hits[at + 1].level;
+    } else {
+      columns.push_back({cell, hits[at].level, hits[at + 1].level});
     }
   }
 }
 
 }  // namespace
 
+Transform to_grid(const Placement& place, double datum) {
+  const auto [east, north] = place.centre(0, 0);
+  return Transform::scaling({1 / place.cell_size, 1 / place.cell_size, 1}) *
+         Transform::translation({-east, -north, -datum});
+}
+
 Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
-  const Eigen::Affine3d transform = to_grid(solid, place, datum);
-  std::vector<Eigen::Vector3d> points;
-  Eigen::AlignedBox3d box;
-  for (const auto& vertex : solid.mesh->vertices)
-    box.extend(points.emplace_back(transform * Eigen::Vector3d(vertex.data())));
-
+  const Transform transform = to_grid(place, datum) * solid.to_world;
+  std::vector<Triple> points(solid.mesh->vertices.size());
+  std::ranges::transform(solid.mesh->vertices, points.begin(), transform);
+  const auto [low, high] = bounds_of(points);
   Footprint footprint;
-  footprint.on_map = box.max().x() > -0.5 && box.max().y() > -0.5 && box.min().x() < place.width - 0.5 &&
-                     box.min().y() < place.height - 0.5;
-  const auto [west, east] = covered(box.min().x(), box.max().x() + 1, place.width);
-  const auto [south, north] = covered(box.min().y(), box.max().y() + 1, place.height);
-  struct Hits {
-    int count;
-    float lowest;
-    float highest;
-  };
-  Grid<Hits> hits(east - west, north - south, 1);
-  const Cell corner{west, south};
-  for (const std::vector<int>& face : solid.mesh->faces) {
-    scan_face(face, points, place, [&](int x, int y, double z) {
-      Hits& here = hits(x - corner.x, y - corner.y);
-      const float level = to_level(std::clamp(z, -1e7, 1e7));
-      here = here.count == 0 ? Hits{1, level, level}
-                             : Hits{here.count + 1, std::min(here.lowest, level), std::max(here.highest, level)};
-    });
-  }
+  footprint.on_map = high[0] > -0.5 && high[1] > -0.5 && low[0] < place.width - 0.5 && low[1] < place.height - 0.5;
+  if (!footprint.on_map) return footprint;
 
-  footprint.too_small = footprint.on_map;
-  for (int y = 0; y < hits.height(); ++y) {
-    for (int x = 0; x < hits.width(); ++x) {
-      const Hits& here = hits(x, y);
-      if (here.count == 0) continue;
-      footprint.columns.push_back({Cell{x, y} + corner, here.count == 1 ? -wall_bed : here.lowest, here.highest});
-      if (hits(x + 1, y).count > 0 && hits(x, y + 1).count > 0 && hits(x + 1, y + 1).count > 0)
-        footprint.too_small = false;
-    }
+  std::vector<Hit> hits;
+  scan_faces(solid.mesh->faces, points, place.width, place.height, [&](int x, int y, double z, std::size_t /*face*/) {
+    hits.push_back({y, x, to_level(std::clamp(z, -1e7, 1e7))});
+  });
+  std::ranges::sort(hits);
+  const Transform to_mesh = transform.inverse();
+  const auto is_inside = [&](Cell cell, float level) {
+    return solid.contains != nullptr && (*solid.contains)(to_mesh({1.0 * cell.x, 1.0 * cell.y, level}));
+  };
+  const auto is_covered = [&](int x, int y) {
+    const auto found = std::ranges::lower_bound(hits, Hit{y, x, -wall_bed});
+    return found != hits.end() && found->x == x && found->y == y;
+  };
+  footprint.too_small = true;
+  for (auto first = hits.begin(); first != hits.end();) {
+    const int x = first->x;
+    const int y = first->y;
+    const auto last = std::find_if(first, hits.end(), [&](const Hit& hit) { return hit.x != x || hit.y != y; });
+    add_columns({first, last}, is_inside, footprint.columns);
+    if (footprint.too_small && is_covered(x + 1, y) && is_covered(x, y + 1) && is_covered(x + 1, y + 1))
+      footprint.too_small = false;
+    first = last;
   }
   return footprint;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/mesh.hpp"
+#include "geometry/transform.hpp"
 #include "river/problem.hpp"
 
 namespace riffle::river {
@@ -10,13 +12,12 @@ namespace riffle::river {
 /// A mesh placed in the world.
 struct Solid {
   const Mesh* mesh = nullptr;
-  bool y_up = false;  // the mesh's x, y, z are east, up, south
-  std::array<double, 3> position{};
-  double rotation = 0;                   // degrees counter-clockwise, seen from above
-  std::array<double, 3> scale{1, 1, 1};  // along east, north and up, before the rotation
+  Transform to_world;
+  /// Of a point in the mesh's own space. It is asked only where a vertical line meets more than two faces. May be null.
+  const std::function<bool(const Triple&)>* contains = nullptr;
 };
 
-/// The part of a solid above one cell's centre.
+/// A stretch of the vertical line through a cell's centre that lies inside a solid.
 struct Column {
   Cell cell;
   float bottom;  // far below the ground where the mesh has no underside
@@ -24,20 +25,14 @@ struct Column {
 };
 
 struct Footprint {
-  std::vector<Column> columns;
+  std::vector<Column> columns;  // by row, then by column, then upward
   bool on_map = false;
   bool too_small = false;  // under two cells across, so the flow cannot feel its shape
 };
 
-Footprint rasterise(const Solid& solid, const Placement& place, double datum);
+/// From the world to cells east and north, and metres above the datum.
+Transform to_grid(const Placement& place, double datum);
 
-/// Raises `bed` to the top of each column whose underside is below `reach(cell)`. Water passes under the others.
-template <class Reach>
-void raise_bed(const Footprint& footprint, Plane& bed, const Reach& reach) {
-  for (const Column& column : footprint.columns) {
-    float& here = bed(column.cell.x, column.cell.y);
-    if (column.top > here && column.bottom <= reach(column.cell)) here = column.top;
-  }
-}
+Footprint rasterise(const Solid& solid, const Placement& place, double datum);
 
 }  // namespace riffle::river

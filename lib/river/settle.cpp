@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "core/fail.hpp"
+#include "core/filters.hpp"
 #include "core/parallel.hpp"
 #include "river/hollows.hpp"
 #include "river/levels.hpp"
@@ -181,6 +182,14 @@ Balance measure_balance(const Problem& problem, const Flow& flow) {
 }
 
 Solution settle(const Problem& problem, const SettleOptions& options) {
+  // Depths from 256 m leave the lattice of levels, and rounding alone would stir a lake that nothing drives.
+  if (problem.springs.empty() && problem.openings.empty() &&
+      problem.initial_level.value_or(-wall_bed) >= range_of(problem.bed).low + 256) {
+    Solution still{Flow(problem.place.width, problem.place.height), {}};
+    fill_to_initial_level(problem, still.flow.depth);
+    return still;
+  }
+
   std::vector<Route> routes;
   routes.push_back(trace_route(problem));
   if (routes[0].trapped) fail_trapped(problem, *routes[0].trapped);

@@ -4,9 +4,8 @@
 #include "core/parallel.hpp"
 
 namespace riffle::river {
-namespace {
 
-/// The exact distance to the nearest cell of the other state, less half a cell: along rows first, then across them.
+// The exact distance to the nearest cell of the other state, less half a cell: along rows first, then across them.
 Plane shore_distance(const Plane& depth) {
   constexpr std::int16_t far = shore_reach + 1;
   const int width = depth.width();
@@ -44,48 +43,63 @@ Plane shore_distance(const Plane& depth) {
   return shore;
 }
 
-}  // namespace
-
-Water map_water(const Problem& problem, const Flow& flow, const Placement& place, Plane bed) {
-  const Placement& solve = problem.place;
-  Image fields = make_image(solve.width, solve.height, 3);
-  for_each_cell(solve.width, solve.height, [&](int x, int y) {
+Sheet sheet_of(const Problem& problem, const Flow& flow) {
+  Sheet sheet(problem.place);
+  for_each_cell(sheet.place.width, sheet.place.height, [&](int x, int y) {
     const float depth = flow.depth(x, y);
     if (depth <= 0) return;
-    fields[0](x, y) = (flow.east(x - 1, y) + flow.east(x, y)) / (2 * depth);
-    fields[1](x, y) = (flow.north(x, y - 1) + flow.north(x, y)) / (2 * depth);
-    fields[2](x, y) = problem.bed(x, y) + depth;
+    sheet.depth(x, y) = depth;
+    sheet.height(x, y) = problem.bed(x, y) + depth;
+    sheet.flow[0](x, y) = (flow.east(x - 1, y) + flow.east(x, y)) / (2 * depth);
+    sheet.flow[1](x, y) = (flow.north(x, y - 1) + flow.north(x, y)) / (2 * depth);
   });
-  extend(fields, flow.depth);
+  for (const Spring& spring : problem.springs) sheet.roles(spring.cell.x, spring.cell.y) = Role::open;
+  for (const Opening& opening : problem.openings) sheet.roles(opening.cell.x, opening.cell.y) = Role::open;
+  return sheet;
+}
 
-  Water water{place,
-              std::move(bed),
-              {},
-              {},
-              {},
-              {},
-              std::max(1, static_cast<int>(std::lround(solve.cell_size / place.cell_size)))};
-  if (place == solve) {
-    water.depth = generate(place.width, place.height, [&](int x, int y) { return flow.depth(x, y); });
-  } else {
-    for (Plane& plane : fields) plane = resample(plane, solve, place);
-    const Plane wet =
-        resample(generate(solve.width, solve.height, [&](int x, int y) { return flow.depth(x, y) > 0 ? 1.0F : 0.0F; }),
-                 solve, place);
-    // The shoreline is where the surface meets the finer bed, within a cell of the solve's.
-    water.depth = generate(place.width, place.height, [&](int x, int y) {
-      return wet(x, y) > 0.1F ? std::max(fields[2](x, y) - water.bed(x, y), 0.0F) : 0.0F;
-    });
-  }
-  water.height = std::move(fields[2]);
-  fields.pop_back();
-  water.flow = std::move(fields);
-  water.shore = shore_distance(water.depth);
+Sheet move_sheet(Sheet sheet, const Placement& place, const Plane& bed) {
+  const Placement from = sheet.place;
+  sheet.extend_under_banks();
+  const Plane wet =
+      generate(from.width, from.height, [&](int x, int y) { return sheet.depth(x, y) > 0 ? 1.0F : 0.0F; });
+  const Plane near_water = resample(wet, from, place);
+
+  Sheet moved(place);
+  moved.stencil = std::max(1, static_cast<int>(std::lround(sheet.stencil * from.cell_size / place.cell_size)));
+  moved.flow = image_of(resample(sheet.flow[0], from, place), resample(sheet.flow[1], from, place));
+  moved.height = resample(sheet.height, from, place);
+  if (!sheet.churn.empty()) moved.churn = resample(sheet.churn, from, place);
+  // The shoreline is where the surface meets the new bed, within a cell of the old one.
   for_each_cell(place.width, place.height, [&](int x, int y) {
-    const float kept = smoothstep(-shore_reach, -0.5F * shore_reach, water.shore(x, y));
-    for (Plane& plane : water.flow) plane(x, y) *= kept;
+    if (near_water(x, y) <= 0.1F) return;
+    const auto [column, row] = from.to_cells(place.centre(x, y));
+    if (std::min(column, row) < -1 || column > from.width || row > from.height) return;
+    moved.depth(x, y) = std::max(moved.height(x, y) - bed(x, y), 0.0F);
+    Bilinear(from.width, from.height, static_cast<float>(column), static_cast<float>(row))
+        .each([&](int i, int j, float weight) {
+          if (weight > 0.01F) moved.roles(x, y) = std::max(moved.roles(x, y), sheet.roles(i, j));
+        });
   });
-  return water;
+  return moved;
+}
+
+void Sheet::extend_under_banks() {
+  Image fields = image_of(std::move(flow[0]), std::move(flow[1]), std::move(height));
+  extend(fields, depth);
+  height = std::move(fields[2]);
+  fields.pop_back();
+  flow = std::move(fields);
+}
+
+Water map_water(Sheet sheet, Plane bed) {
+  sheet.extend_under_banks();
+  Plane shore = shore_distance(sheet.depth);
+  for_each_cell(shore.width(), shore.height(), [&](int x, int y) {
+    const float kept = smoothstep(-shore_reach, -0.5F * shore_reach, shore(x, y));
+    for (Plane& plane : sheet.flow) plane(x, y) *= kept;
+  });
+  return {std::move(sheet), std::move(bed), std::move(shore)};
 }
 
 }  // namespace riffle::river

@@ -83,7 +83,7 @@ TEST_CASE("a GPU bake agrees with the CPU's, and a lost device loses no earlier 
   const std::string prefix = loader_with(here, "QueueWaitIdle",
                                          "VkResult hook(VkQueue queue) { static int calls; real(queue); return ++calls "
                                          "> 150 ? VK_ERROR_DEVICE_LOST : VK_SUCCESS; }");
-  here.refuses(prefix + "riffle bake recipe.json -o out --backend gpu --set seed=2", {"GPU was lost"}, 3);
+  here.refuses(prefix + "riffle bake recipe.json -o out --backend gpu --force --set seed=2", {"GPU was lost"}, 3);
   CHECK(here.snapshot() == before);
 }
 

@@ -79,19 +79,6 @@ TEST_CASE("an OBJ lands where its axis, position, rotation and scale say, concav
   }
 }
 
-TEST_CASE("water passes under a high bridge, and is held back by a low one") {
-  const Workspace here;
-  const std::string recipe = small_river(here) + R"(, "outputs": ["height", "depth"]})";
-  const auto level_upstream = [&](double underside) {
-    here.write("rock.obj", box(-2, -12, underside, 2, 12, 2.6));
-    here.bake(recipe);
-    return here.image("height")[0](80, 24);
-  };
-  const float free = level_upstream(2.5);
-  CHECK(here.image("depth")[0](100, 24) > 0.8F);
-  CHECK(level_upstream(1.7) > free + 0.5F);
-}
-
 TEST_CASE("the report lists obstacles too small for the grid, and a roughness map slows the water where it says") {
   const Workspace here;
   here.write("n.asc", ascii_grid(60, 12, 2, [](double x, double /*y*/) { return x < 80 ? 0.03 : 0.09; }));

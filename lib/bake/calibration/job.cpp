@@ -150,7 +150,7 @@ class CalibrationJob final : public Job {
     }
 
     if (!sink.wants("preview")) return;
-    write_preview_still(sink, draw_card(still_size, 0));
+    write_preview_still(sink, draw_card(still_size(context), 0));
     const Loop stripes{1, 12};
     write_preview_animation(context, stripes, [&](int frame) {
       return draw_card(animation_size, static_cast<float>(stripes.phase(frame)));

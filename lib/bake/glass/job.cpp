@@ -53,6 +53,7 @@ class GlassJob final : public Job {
   GlassJob() : Job({"glass", glass_outputs, 512}) {}
 
   Plan prepare() override {
+    if (draft) common.resolution = std::min(common.resolution, 128);
     frames_stand_alone = true;
     loop_ = common.loop.resolve(5, 20);
     common.loop = {loop_.seconds, loop_.frames};

@@ -28,7 +28,7 @@ void GlassPreviewSettings::describe(Fields& fields) {
 
 preview::Picture read_background(const InputPath& path) {
   Image image = read_picture(path, Content::colour, "preview.background");
-  const double shrink = std::max(1.0, std::max(image[0].width(), image[0].height()) / double{still_size.width});
+  const double shrink = std::max(1.0, std::max(image[0].width(), image[0].height()) / 1920.0);
   const auto shrunk = [&](int side) { return std::max(1, static_cast<int>(side / shrink)); };
   for (Plane& plane : image) plane = resize(plane, shrunk(plane.width()), shrunk(plane.height()), Border::clamp);
   return generate(image[0].width(), image[0].height(), [&](int x, int y) {
@@ -44,7 +44,7 @@ void write_glass_preview(Context& context, const glass::History& history, double
   const auto camera = [&](PictureSize size) {
     return preview::WetWindow(backdrop, history.physics, static_cast<float>(settings.fog), size.width, size.height);
   };
-  write_preview_still(context.sink, camera(still_size).render(scene_at(history, liveliest_phase(history))));
+  write_preview_still(context.sink, camera(still_size(context)).render(scene_at(history, liveliest_phase(history))));
   const preview::WetWindow small = camera(animation_size);
   const Loop loop{seconds, std::clamp(static_cast<int>(15 * seconds), 8, 240)};
   write_preview_animation(context, loop, [&](int frame) {

@@ -43,6 +43,7 @@ class PuddlesJob final : public Job {
   PuddlesJob() : Job({"puddles", puddle_outputs, 512}) {}
 
   Plan prepare() override {
+    if (draft) common.resolution = std::min(common.resolution, 128);
     frames_stand_alone = true;
     loop_ = common.loop.resolve(8, 8);
     common.loop = {loop_.seconds, loop_.frames};
@@ -192,7 +193,7 @@ class PuddlesJob final : public Job {
     const auto street = [&](PictureSize picture) {
       return preview::WetStreet(alley, {{0, -1.5F, 1.3F}, -13, 60, picture.width, picture.height}, paving);
     };
-    write_preview_still(context.sink, street(still_size).draw(moment()));
+    write_preview_still(context.sink, street(still_size(context)).draw(moment()));
     const preview::WetStreet small = street(animation_size);
     const Loop loop{5, 48};
     write_preview_animation(context, loop, [&](int frame) { return small.draw(moment_at(map_, loop.phase(frame))); });

@@ -153,7 +153,8 @@ class RainfallJob final : public Job {
       falling.draw(camera(size), loop.phase(frame), picture);
       return picture;
     };
-    write_preview_still(context.sink, draw({alley, camera(still_size), ground.paving()}, still_size, 0));
+    write_preview_still(context.sink,
+                        draw({alley, camera(still_size(context)), ground.paving()}, still_size(context), 0));
     const preview::WetStreet small(alley, camera(animation_size), ground.paving());
     write_preview_animation(context, loop, [&](int frame) { return draw(small, animation_size, frame); });
   }

@@ -25,6 +25,7 @@ class RipplesJob final : public Job {
   RipplesJob() : Job({"ripples", ripple_outputs, 256}) {}
 
   Plan prepare() override {
+    if (draft) common.resolution = std::min(common.resolution, std::max(128, 8 * spots_across_.value_or(0)));
     frames_stand_alone = true;
     loop_ = model_ == Model::spots ? common.loop.resolve(6, 32) : common.loop.resolve(2, 60);
     common.loop = {loop_.seconds, loop_.frames};
@@ -159,7 +160,7 @@ class RipplesJob final : public Job {
     const auto draw = [&](const preview::WetStreet& view, int frame) {
       return view.draw({1, 0}, source(frame)[0], static_cast<float>(size_));
     };
-    write_preview_still(context.sink, draw(street(still_size), 0));
+    write_preview_still(context.sink, draw(street(still_size(context)), 0));
     const preview::WetStreet small = street(animation_size);
     write_preview_animation(context, loop, [&](int frame) { return draw(small, frame); });
   }

@@ -150,7 +150,7 @@ class SplashesJob final : public Job {
         return picture;
       };
     };
-    write_preview_still(context.sink, scene(still_size)(0));
+    write_preview_still(context.sink, scene(still_size(context))(0));
     write_preview_animation(context, {2, frames}, scene(animation_size));
   }
 

@@ -180,7 +180,7 @@ class StreaksJob final : public Job {
         return picture;
       };
     };
-    write_preview_still(context.sink, scene(still_size)(0));
+    write_preview_still(context.sink, scene(still_size(context))(0));
     write_preview_animation(context, loop, scene(animation_size));
   }
 

@@ -2,14 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
+#include "bake/river/solve_cache.hpp"
 #include "core/fail.hpp"
-#include "core/machine.hpp"
 #include "core/parallel.hpp"
-#include "formats/obj.hpp"
-#include "formats/raster.hpp"
-#include "gpu/shallow_water.hpp"
 
 namespace riffle {
 namespace {
@@ -38,139 +33,183 @@ Placement crop(const Placement& terrain, const std::array<double, 4>& region) {
 Placement regrid(const Placement& ground, double cell_size, double bytes_per_cell, const std::string& key) {
   const double width = std::round(ground.width * ground.cell_size / cell_size);
   const double height = std::round(ground.height * ground.cell_size / cell_size);
-  const std::string what = fmt::format("{} m makes a grid of {} × {} cells", cell_size, width, height);
-  if (std::min(width, height) < 1) fail_key(key, "{}; use a smaller size", what);
-  under_key(key, [&] {
-    require_memory(width * height * bytes_per_cell, what + ", which", "use a larger size, or crop with region");
-  });
-  if (std::max(width, height) > longest_side || width * height > 1e9) {
-    fail_key(key, "{}, and the limits are {} a side and 10⁹ in all; use a larger size, or crop with region", what,
-             longest_side);
-  }
+  require_grid_fits(width, height, cell_size, bytes_per_cell, key);
   return {ground.origin, cell_size, static_cast<int>(width), static_cast<int>(height)};
 }
 
-std::vector<river::Footprint> rasterise_all(const std::vector<river::Solid>& solids, const Placement& grid,
-                                            double datum) {
-  std::vector<river::Footprint> footprints(solids.size());
-  parallel_for(static_cast<int>(solids.size()),
-               [&](int index) { footprints[index] = rasterise(solids[index], grid, datum); });
-  return footprints;
+/// Coarser by a power of two, until it has no more than `cells`, or its cells would be wider than `widest`.
+Placement coarsened(const Placement& grid, double cells, double widest) {
+  int factor = 1;
+  while (static_cast<double>(grid.cells()) > cells * square(factor) && 2 * factor * grid.cell_size <= widest &&
+         std::min(grid.width, grid.height) >= 16 * factor) {
+    factor *= 2;
+  }
+  return {grid.origin, grid.cell_size * factor, grid.width / factor, grid.height / factor};
+}
+
+bool gives_water(const river::Boundary& boundary) {
+  return !boundary.sources.empty() || boundary.initial_level ||
+         std::ranges::any_of(boundary.edges.by_side,
+                             [](const river::Edge& edge) { return std::holds_alternative<river::FedEdge>(edge); });
+}
+
+/// Of a natural river that is as deep as this water.
+double discharge_like(const river::Sheet& sheet) {
+  double depths = 0;
+  double cells = 0;
+  for (int y = 0; y < sheet.place.height; ++y) {
+    for (const float depth : std::span(sheet.depth.row(y), sheet.place.width))
+      depths += depth, cells += depth > 0 ? 1 : 0;
+  }
+  return std::pow(depths / cells / river::Regime(1).depth, 3);
 }
 
 }  // namespace
 
-Site::Site(SiteSettings& settings, const river::Boundary& boundary, std::vector<InputPath>& inputs,
+Site::Site(SiteSettings& settings, const river::Boundary& boundary, bool draft, std::vector<InputPath>& inputs,
            std::vector<std::string>& notes)
-    : boundary_(boundary), nodata_drains_(settings.terrain.nodata == Nodata::drain) {
-  read_obstacles(settings, inputs);
-  if (settings.terrain.builtin) {
-    river::Scenery scenery = make_scenery(*settings.terrain.builtin);
-    terrain_ = {scenery.place, 0, std::move(scenery.ground)};
-    boulder_shapes_ = std::move(scenery.shapes);
-    solids_.insert(solids_.end(), scenery.boulders.begin(), scenery.boulders.end());
-  } else {
-    terrain_ = under_key("terrain.path", [&] { return read_terrain(settings.terrain, notes); });
-    inputs.insert(inputs.begin(), *settings.terrain.path);
+    : boundary_(boundary),
+      nodata_drains_(settings.terrain && settings.terrain->nodata == Nodata::drain),
+      obstacles_(settings.obstacles, inputs),
+      ground_(settings, draft, inputs, notes),
+      is_solved_(gives_water(boundary) || !(ground_.channels || ground_.water)),
+      discharge_(is_solved_      ? boundary.discharge()
+                 : ground_.water ? discharge_like(ground_.water->sheet)
+                                 : ground_.channels->discharge()) {
+  if (is_solved_ && ground_.water) {
+    fail_key(
+        settings.flip ? "flip" : "base_mesh",
+        "it gives the water in place of the solve; remove sources, initial_level and the edges' discharges and levels");
   }
-
-  const Placement covered = settings.region ? crop(terrain_.place, *settings.region) : terrain_.place;
-  const Placement grid = regrid(covered, settings.cell_size.value_or(covered.cell_size), 110, "cell_size");
-  map_grid_ = regrid(grid, settings.map_cell_size.value_or(grid.cell_size), 130, "map_cell_size");
-  settings.cell_size = grid.cell_size;
-  settings.map_cell_size = map_grid_.cell_size;
-
-  ground_ = terrain_.on(grid);
+  const Placement grid = lay_grids(settings, draft);
+  Terrain bare{grid, datum(), ground_.on(grid)};
+  obstacles_.drop([&](Point point) {
+    for (int axis = 0; axis < 2; ++axis)
+      point[axis] = std::clamp(point[axis], grid.origin[axis], grid.far_corner()[axis]);
+    return bare.at(point);
+  });
+  bare_ = std::move(bare.ground);
   river::Problem& problem = problem_.emplace(grid);
-  for_each_cell(grid.width, grid.height, [&](int x, int y) { problem.bed(x, y) = ground_(x, y); });
+  for_each_cell(grid.width, grid.height, [&](int x, int y) { problem.bed(x, y) = bare_(x, y); });
   if (const auto* map = std::get_if<RoughnessMap>(&settings.roughness)) {
-    under_key("roughness.path", [&] { read_roughness(*map, terrain_.place, grid, problem.bed, problem.roughness); });
+    under_key("roughness.path", [&] { read_roughness(*map, ground_.place(), grid, problem.bed, problem.roughness); });
     inputs.push_back(map->path);
   } else {
     problem.roughness.fill(static_cast<float>(std::get<double>(settings.roughness)));
   }
-  place_obstacles(notes);
-  apply_boundary(boundary_, datum(), ground_, nodata_drains_, problem);
+  const std::vector<river::Footprint> footprints = footprints_on(grid);
+  overhangs_ = river::Overhangs(footprints, river::Regime(discharge_).depth, problem.bed);
+  note_obstacles(footprints, notes);
+  if (!is_solved_) return;
+  apply_boundary(boundary_, datum(), bare_, nodata_drains_, problem);
+  require_water();
 }
 
-void Site::read_obstacles(const SiteSettings& settings, std::vector<InputPath>& inputs) {
-  std::map<std::filesystem::path, const Mesh*> read;
-  for (const ObstacleSettings& obstacle : settings.obstacles) {
-    const Mesh*& mesh = read[obstacle.path.file];
-    if (mesh == nullptr) {
-      mesh = &meshes_.emplace_back(
-          under_key(fmt::format("obstacles.{}.path", listed_), [&] { return read_obj(obstacle.path.file); }));
-      inputs.push_back(obstacle.path);
+/// Sets the maps' grid, and returns the solve's.
+Placement Site::lay_grids(SiteSettings& settings, bool draft) {
+  const Placement covered = settings.region ? crop(ground_.place(), *settings.region) : ground_.place();
+  Placement grid = regrid(covered, settings.cell_size.value_or(covered.cell_size), draft ? 0 : 110, "cell_size");
+  map_grid_ = full_map_grid_ =
+      regrid(grid, settings.map_cell_size.value_or(grid.cell_size), draft ? 0 : 130, "map_cell_size");
+  settings.cell_size = grid.cell_size;
+  settings.map_cell_size = map_grid_.cell_size;
+  if (draft) {
+    // The river stays a few cells wide.
+    const double width = ground_.channels ? ground_.channels->narrowest()
+                         : discharge_ > 0 ? river::Regime(discharge_).width
+                                          : farthest;
+    grid = coarsened(grid, 30'000, width / 4);
+    map_grid_ = coarsened(map_grid_, 120'000, std::max(grid.cell_size, width / 8));
+  }
+  // Water that is not solved is made on the maps' own grid.
+  return is_solved_ ? grid : map_grid_;
+}
+
+std::vector<river::Footprint> Site::footprints_on(const Placement& grid) const {
+  const std::vector<river::Solid>& listed = obstacles_.solids();
+  std::vector<river::Footprint> footprints(listed.size() + ground_.boulders.size());
+  parallel_for(static_cast<int>(footprints.size()), [&](std::size_t index) {
+    footprints[index] =
+        rasterise(index < listed.size() ? listed[index] : ground_.boulders[index - listed.size()], grid, datum());
+  });
+  return footprints;
+}
+
+void Site::note_obstacles(const std::vector<river::Footprint>& footprints, std::vector<std::string>& notes) {
+  const auto note = [&](const auto& applies, std::string_view what) {
+    constexpr std::size_t most_named = 12;
+    std::vector<std::string> names;
+    std::size_t count = 0;
+    for (std::size_t solid = 0; solid < obstacles_.solids().size(); ++solid) {
+      if (applies(footprints[solid]) && ++count <= most_named) names.push_back(obstacles_.name_of(solid));
     }
-    solids_.push_back(obstacle.place(*mesh));
-    ++listed_;
-  }
-}
-
-void Site::place_obstacles(std::vector<std::string>& notes) {
-  footprints_ = rasterise_all(solids_, problem_->place, datum());
-  const float clearance = river::Regime(boundary_.discharge()).depth;
-  std::vector<std::size_t> off_map;
-  std::vector<std::size_t> buried;
-  for (std::size_t index = 0; index < footprints_.size(); ++index) {
-    const river::Footprint& footprint = footprints_[index];
-    raise_bed(footprint, problem_->bed, [&](Cell cell) { return ground_(cell.x, cell.y) + clearance; });
-    if (index >= listed_) continue;
-    if (!footprint.on_map) off_map.push_back(index);
-    const auto is_under = [&](const river::Column& column) {
-      return column.top <= ground_(column.cell.x, column.cell.y);
-    };
-    if (!footprint.columns.empty() && std::ranges::all_of(footprint.columns, is_under)) buried.push_back(index);
-  }
-  const auto note = [&](const auto& indices, std::string_view what) {
-    if (!indices.empty()) notes.push_back(fmt::format("obstacles {}: {}", fmt::join(indices, ", "), what));
+    const std::string more = count > most_named ? fmt::format(" and {} more", count - most_named) : "";
+    if (count > 0) notes.push_back(fmt::format("obstacles {}{}: {}", fmt::join(names, ", "), more, what));
   };
-  note(off_map, "off the map; check position and up");
-  note(buried, "wholly under the ground; the third number of position is an elevation");
-  note(too_small(), "under two cells across, so the flow barely feels them; use a smaller cell_size");
+  const auto is_under = [&](const river::Column& column) { return column.top <= bare_(column.cell.x, column.cell.y); };
+  note([](const river::Footprint& footprint) { return !footprint.on_map; }, "off the map; check position and up");
+  note(
+      [&](const river::Footprint& footprint) {
+        return !footprint.columns.empty() && std::ranges::all_of(footprint.columns, is_under);
+      },
+      "wholly under the ground; the third number of position is an elevation, and drop finds it");
+  note([](const river::Footprint& footprint) { return footprint.too_small; },
+       "under two cells across, so the flow barely feels them; use a smaller cell_size");
+  for (std::size_t solid = 0; solid < obstacles_.solids().size(); ++solid) {
+    if (footprints[solid].too_small) too_small_.push_back(obstacles_.obstacle_of(solid));
+  }
+  too_small_.erase(std::unique(too_small_.begin(), too_small_.end()), too_small_.end());
 }
 
-std::vector<int> Site::too_small() const {
-  std::vector<int> indices;
-  for (std::size_t index = 0; index < listed_; ++index) {
-    if (footprints_[index].too_small) indices.push_back(static_cast<int>(index));
-  }
-  return indices;
+void Site::require_water() const {
+  const river::Problem& problem = *problem_;
+  const auto floods = [&](const river::Opening& opening) {
+    return opening.type == river::Opening::Type::level && opening.value > problem.bed_at(opening.cell);
+  };
+  if (problem.supplied() > 0 || std::ranges::any_of(problem.openings, floods)) return;
+  const float lowest = range_of(problem.bed).low;
+  if (problem.initial_level.value_or(lowest) > lowest) return;
+  fail_key("sources",
+           "there is no water: add a source, an edge with a discharge, or a level above the lowest ground, which is "
+           "at {:.6g} m",
+           datum() + lowest);
 }
 
-river::Solution Site::solve(Compute& compute, const river::SettleOptions& options) {
-  for (;;) {
-    river::Solution solution = gpu::settle(compute, *problem_, options);
-    const auto depth = [&](Cell cell) { return solution.flow.depth(cell.x, cell.y); };
-    const auto is_reached = [&](const river::Column& column) {
-      const float bed = problem_->bed_at(column.cell);
-      return depth(column.cell) > 0 && column.top > bed && column.bottom < bed + depth(column.cell);
-    };
-    if (std::ranges::none_of(
-            footprints_, [&](const auto& footprint) { return std::ranges::any_of(footprint.columns, is_reached); })) {
-      return solution;
-    }
-    // The margin spares another solve for each ring of cells that the backwater would reach next.
-    for (const river::Footprint& footprint : footprints_) {
-      raise_bed(footprint, problem_->bed, [&](Cell cell) { return problem_->bed_at(cell) + 1.3F * depth(cell); });
-    }
-    apply_boundary(boundary_, datum(), ground_, nodata_drains_, *problem_);
+river::Solution Site::solve(Context& context, std::optional<int> step_limit) {
+  constexpr int patient_rounds = 2;  // in which the bed follows the water that it backs up
+  for (int round = 0;; ++round) {
+    river::Solution solution = settle_or_fetch(context, *problem_, step_limit, round);
+    if (overhangs_.empty()) return solution;
+    if (round == 0) standing_ = problem_->bed.clone();
+    if (!overhangs_.displace(solution.flow.depth, round >= patient_rounds, problem_->bed)) return solution;
+    apply_boundary(boundary_, datum(), bare_, nodata_drains_, *problem_);
   }
+}
+
+river::Sheet Site::take_water(const Plane& bed) {
+  river::Sheet sheet = ground_.water ? move_sheet(std::move(ground_.water->sheet), map_grid_, bed)
+                                     : ground_.channels->draw(map_grid_, datum(), bed);
+  if (range_of(sheet.depth).high <= 0) {
+    fail_input(
+        "the water lies off the map or under the ground everywhere; the terrain covers [{:.10g}, {:.10g}, {:.10g}, "
+        "{:.10g}] from {:.6g} m up. Check positions, elevations and up",
+        map_grid_.origin[0], map_grid_.origin[1], map_grid_.far_corner()[0], map_grid_.far_corner()[1], datum());
+  }
+  return sheet;
 }
 
 Plane Site::bed_on(const Placement& grid) const {
   const Placement& solve = problem_->place;
   if (grid == solve) return generate(grid.width, grid.height, [&](int x, int y) { return problem_->bed(x, y); });
-  Plane bed = terrain_.on(grid);
-  const float clearance = river::Regime(boundary_.discharge()).depth;
-  for (const river::Footprint& footprint : rasterise_all(solids_, grid, datum())) {
-    // What the solve took as solid is solid here too.
-    raise_bed(footprint, bed, [&](Cell cell) {
-      const auto [x, y] = solve.to_cells(grid.centre(cell.x, cell.y));
-      return clearance + std::max(bed(cell.x, cell.y), problem_->bed.clamped(static_cast<int>(std::lround(x)),
-                                                                             static_cast<int>(std::lround(y))));
-    });
-  }
+  Plane bed = ground_.on(grid);
+  const river::Overhangs overhangs(footprints_on(grid), river::Regime(discharge_).depth, bed);
+  const auto rise = [&](Cell cell) {
+    const auto [column, row] = solve.to_cells(grid.centre(cell.x, cell.y));
+    const auto x = static_cast<int>(std::lround(column));
+    const auto y = static_cast<int>(std::lround(row));
+    return problem_->bed.clamped(x, y) - standing_.clamped(x, y);
+  };
+  if (!standing_.empty()) overhangs.follow(rise, bed);
   return bed;
 }
 

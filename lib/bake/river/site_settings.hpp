@@ -1,25 +1,10 @@
 #pragma once
 
-#include "core/placement.hpp"
-#include "recipe/fields.hpp"
-#include "river/landscapes.hpp"
+#include "bake/river/obstacle_files.hpp"
+#include "bake/river/terrain_settings.hpp"
+#include "river/splines.hpp"
 
 namespace riffle {
-
-enum class Nodata { wall, drain };
-constexpr std::array<std::string_view, 2> names(Nodata /*nodata*/) { return {"wall", "drain"}; }
-
-struct TerrainSettings {
-  std::optional<InputPath> path;
-  std::optional<river::Landscape> builtin;
-  std::optional<double> cell_size;
-  std::optional<Point> origin;
-  std::optional<std::array<double, 2>> height_range;
-  Nodata nodata = Nodata::wall;
-  std::optional<double> nodata_value;
-
-  void describe(Fields& fields);
-};
 
 struct RoughnessMap {
   InputPath path;
@@ -28,28 +13,40 @@ struct RoughnessMap {
   void describe(Fields& fields);
 };
 
-enum class UpAxis { y, z };
-constexpr std::array<std::string_view, 2> names(UpAxis /*axis*/) { return {"y", "z"}; }
-
-struct ObstacleSettings {
+struct FlipSettings {
   InputPath path;
-  UpAxis up = UpAxis::y;
-  std::array<double, 3> position{};
-  double rotation = 0;
-  std::variant<double, std::array<double, 3>> scale = 1.0;
+  std::optional<std::array<int, 2>> frames;
+  std::optional<std::string> surface;
+  std::optional<std::string> velocity;
+  double velocity_scale = 1;
+  Pose pose;
 
   void describe(Fields& fields);
-  [[nodiscard]] river::Solid place(const Mesh& mesh) const;
 };
 
-/// The ground that a river runs over, and the grids laid on it.
+struct BaseMeshSettings {
+  InputPath path;
+  double speed = 0;
+  double depth = 1;
+  bool srgb = false;
+  Pose pose;
+
+  void describe(Fields& fields);
+};
+
+/// The ground that a river runs over, the grids laid on it, and any water that is given in place of a solve.
 struct SiteSettings {
-  TerrainSettings terrain;
+  std::optional<TerrainSettings> terrain;
   std::optional<std::array<double, 4>> region;
   std::optional<double> cell_size;
   std::optional<double> map_cell_size;
   std::variant<double, RoughnessMap> roughness = 0.035;
   std::vector<ObstacleSettings> obstacles;
+  std::vector<river::Spline> splines;
+  bool carve = true;
+  double bank_slope = 0.6;
+  std::optional<FlipSettings> flip;
+  std::optional<BaseMeshSettings> base_mesh;
 
   void describe(Fields& fields);
 };

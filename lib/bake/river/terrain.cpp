@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/filters.hpp"
+#include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "formats/raster.hpp"
 
@@ -12,57 +13,58 @@ using river::is_wall;
 using river::to_level;
 using river::wall_bed;
 
-bool is_nodata(const Raster& raster, double value) {
-  if (!raster.nodata) return false;
-  // Files round their marker differently in the header and in the body.
-  return std::isnan(*raster.nodata) ? std::isnan(value)
-                                    : static_cast<float>(value) == static_cast<float>(*raster.nodata);
-}
-
 double stretch(const std::optional<std::array<double, 2>>& range, double value) {
   return range ? (*range)[0] + value * ((*range)[1] - (*range)[0]) : value;
 }
 
-Placement place_terrain(TerrainSettings& settings, const Raster& raster, const std::string& file) {
-  if (!settings.cell_size && !raster.cell_size) {
-    fail_key("terrain.cell_size", "{} does not say how wide its texels are; give their width in metres", file);
-  }
-  if (raster.full_scale && !settings.height_range) {
-    fail_key("terrain.height_range",
-             "{} holds shades, not metres; give the elevations of black and white, such as [0, 80]", file);
-  }
-  if (!settings.cell_size && *raster.cell_size < 1e-3) {
-    fail_key("terrain.cell_size", "{} has cells of {}, which looks like degrees; reproject it to metres", file,
-             *raster.cell_size);
-  }
-  const Placement place{settings.origin.value_or(raster.origin.value_or(Point{})),
-                        settings.cell_size.value_or(raster.cell_size.value_or(0)), raster.values.width(),
-                        raster.values.height()};
-  if (place.cell_size > 1e4 || std::max(std::abs(place.origin[0]), std::abs(place.origin[1])) > farthest) {
-    fail_input("{}: its cell size of {} m or its corner is beyond any map's", file, place.cell_size);
-  }
-  settings.cell_size = place.cell_size;
-  settings.origin = place.origin;
-  return place;
+/// Bilinear among the cells that have data, or a wall where the nearest has none.
+float between_cells(const Plane& ground, float x, float y) {
+  if (is_wall(ground.clamped(floor_to_int(x + 0.5F), floor_to_int(y + 0.5F)))) return wall_bed;
+  float sum = 0;
+  float weights = 0;
+  Bilinear(ground.width(), ground.height(), x, y).each([&](int i, int j, float weight) {
+    if (!is_wall(ground(i, j))) sum += weight * ground(i, j), weights += weight;
+  });
+  return sum / weights;
+}
+
+/// With square cells as small as the smaller side of `cell_size`.
+Terrain squared(Terrain terrain, Point cell_size, const std::string& file) {
+  const double side = std::min(cell_size[0], cell_size[1]);
+  const Point cells{std::round(terrain.place.width * cell_size[0] / side),
+                    std::round(terrain.place.height * cell_size[1] / side)};
+  require_raster_fits(cells[0], cells[1], file + ", with square cells");
+  const Plane& ground = terrain.ground;
+  return {{terrain.place.origin, side, static_cast<int>(cells[0]), static_cast<int>(cells[1])},
+          terrain.datum,
+          generate(static_cast<int>(cells[0]), static_cast<int>(cells[1]), [&](int x, int y) {
+            const auto at = [&](int cell, int axis) {
+              return static_cast<float>((cell + 0.5) * side / cell_size[axis] - 0.5);
+            };
+            return to_level(between_cells(ground, at(x, 0), at(y, 1)));
+          })};
 }
 
 }  // namespace
 
 Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes) {
   const std::string file = settings.path->file.string();
-  Raster raster = read_raster(file);
+  RawLayout layout = settings.raw.value_or(RawSettings());
+  if (settings.unity && !layout.first_row) layout.first_row = FirstRow::south;
+  Raster raster = read_raster(file, layout);
   if (settings.nodata_value) raster.nodata = *settings.nodata_value / raster.full_scale.value_or(1);
-  Terrain terrain{place_terrain(settings, raster, file), 0, {}};
-  const int width = terrain.place.width;
-  const int height = terrain.place.height;
+  const TerrainFrame frame = frame_terrain(settings, raster);
+  const int width = raster.values.width();
+  const int height = raster.values.height();
+  Terrain terrain{{frame.origin, frame.cell_size[0], width, height}, 0, {}};
 
   using Span = std::pair<double, double>;
   const auto in_row = [&](int y) {
     Span span{1e300, -1e300};
     for (int x = 0; x < width; ++x) {
       const double value = raster.values(x, y);
-      if (is_nodata(raster, value)) continue;
-      if (!(std::abs(stretch(settings.height_range, value)) <= highest)) {
+      if (raster.is_nodata(value)) continue;
+      if (!(std::abs(stretch(frame.elevations, value)) <= highest)) {
         fail_input(
             "{}: the value in row {}, column {} is {}, which is not a finite elevation. Mend it, or declare it as "
             "nodata",
@@ -76,27 +78,36 @@ Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes)
     return Span{std::min(a.first, b.first), std::max(a.second, b.second)};
   });
   if (low > high) fail_input("{}: every cell is nodata", file);
-  if (settings.height_range && (low < -0.5 || high > 1.5)) {
-    fail_key("terrain.height_range",
+  if ((settings.height_range || settings.unity) && (low < -0.5 || high > 1.5)) {
+    fail_key(settings.unity ? "terrain.unity" : "terrain.height_range",
              "it scales values from 0 to 1, and {} holds {:g} to {:g}; remove it if those are metres", file, low, high);
   }
   if (!settings.height_range && (low == -9999 || low <= -32767)) {
     fail_key("terrain.nodata_value",
              "{} holds {}, the usual mark of missing data, and does not declare it; give it here", file, low);
   }
-  if (!settings.height_range && !raster.cell_size && low >= 0 && high <= 1) {
+  if (frame.elevations == std::array{0.0, 1.0} && !settings.height_range && !settings.height_scale &&
+      !raster.cell_size && low >= 0 && high <= 1) {
     notes.push_back(
         fmt::format("the heights in {} lie between 0 and 1, and are taken as metres; if they are normalised, give "
                     "terrain.height_range",
                     settings.path->shown));
   }
 
-  terrain.datum = stretch(settings.height_range, low);
+  terrain.datum = stretch(frame.elevations, low);
   terrain.ground = generate(width, height, [&, datum = terrain.datum](int x, int y) {
     const double value = raster.values(x, y);
-    return is_nodata(raster, value) ? wall_bed : to_level(stretch(settings.height_range, value) - datum);
+    return raster.is_nodata(value) ? wall_bed : to_level(stretch(frame.elevations, value) - datum);
   });
-  return terrain;
+  return frame.cell_size[0] == frame.cell_size[1] ? std::move(terrain)
+                                                  : squared(std::move(terrain), frame.cell_size, file);
+}
+
+std::optional<double> Terrain::at(Point point) const {
+  if (ground.empty() || !place.contains(point)) return std::nullopt;
+  const auto [x, y] = place.to_cells(point);
+  const float level = between_cells(ground, static_cast<float>(x), static_cast<float>(y));
+  return is_wall(level) ? std::nullopt : std::optional(datum + level);
 }
 
 Plane Terrain::on(const Placement& grid) const {
@@ -143,25 +154,37 @@ void read_roughness(const RoughnessMap& map, const Placement& terrain, const Pla
     fail_key("roughness.range", "{} holds shades; give the n of black and white, such as [0.02, 0.1]", file);
   }
   const Point origin = raster.origin.value_or(terrain.origin);
-  const double across = raster.cell_size.value_or(terrain.cell_size * terrain.width / raster.values.width());
-  const double up = raster.cell_size.value_or(terrain.cell_size * terrain.height / raster.values.height());
+  const Point cell = raster.cell_size.value_or(Point{terrain.cell_size * terrain.width / raster.values.width(),
+                                                     terrain.cell_size * terrain.height / raster.values.height()});
   for_each_cell(grid.width, grid.height, [&](int x, int y) {
     if (is_wall(bed(x, y))) return;
     const auto [east, north] = grid.centre(x, y);
-    const double column = (east - origin[0]) / across;
-    const double row = (north - origin[1]) / up;
+    const double column = (east - origin[0]) / cell[0];
+    const double row = (north - origin[1]) / cell[1];
     if (column < -1 || row < -1 || column > raster.values.width() + 1 || row > raster.values.height() + 1) {
       fail_input("{} does not cover the terrain at [{:.1f}, {:.1f}]; check its corner and cell size", file, east,
                  north);
     }
     const double stored = raster.values.clamped(static_cast<int>(column), static_cast<int>(row));
     const double n = stretch(map.range, stored);
-    if (is_nodata(raster, stored) || !(n >= 0 && n <= 1)) {
+    if (raster.is_nodata(stored) || !(n >= 0 && n <= 1)) {
       fail_input("{} holds {} at [{:.1f}, {:.1f}], where the terrain has ground; Manning's n is from 0 to 1", file, n,
                  east, north);
     }
     roughness(x, y) = static_cast<float>(n);
   });
+}
+
+void require_grid_fits(double width, double height, double cell_size, double bytes_per_cell, const std::string& key) {
+  const std::string what = fmt::format("{} m makes a grid of {} × {} cells", cell_size, width, height);
+  if (!(std::min(width, height) >= 1)) fail_key(key, "{}; use a smaller size", what);
+  under_key(key, [&] {
+    require_memory(width * height * bytes_per_cell, what + ", which", "use a larger size, or crop with region");
+  });
+  if (std::max(width, height) > longest_side || width * height > 1e9) {
+    fail_key(key, "{}, and the limits are {} a side and 10⁹ in all; use a larger size, or crop with region", what,
+             longest_side);
+  }
 }
 
 }  // namespace riffle

@@ -44,6 +44,7 @@ class WavesJob final : public Job {
   WavesJob() : Job({"waves", wave_outputs, 256}) {}
 
   Plan prepare() override {
+    if (draft) common.resolution = draft_resolution();
     const int side = common.resolution;
     const int sets = refraction_.per_layer ? static_cast<int>(settings_.layers.size()) : 1;
     under_key("resolution", [&] {
@@ -106,6 +107,20 @@ class WavesJob final : public Job {
   }
 
  private:
+  /// The coarsest that holds each wave that the recipe asks for by name.
+  [[nodiscard]] int draft_resolution() const {
+    const double seconds = common.loop.seconds.value_or(suitable_seconds(settings_));
+    for (int side = 128; side < common.resolution; side *= 2) {
+      try {
+        fit_sea(settings_, {settings_.size, side, seconds}, Random(common.seed));
+        return side;
+      } catch (const Error&) {
+        continue;
+      }
+    }
+    return common.resolution;
+  }
+
   [[nodiscard]] Placement grid() const { return {{0, 0}, sea_.tile.cell_size(), common.resolution, common.resolution}; }
 
   [[nodiscard]] Placement open_water() const {

@@ -29,12 +29,15 @@ void write_sea_preview(Context& context, const waves::Sea& full, const waves::Wh
   const SeaMotion motion(on_cpu, sea.layers, sea.tile, loop);
   Whitecaps whitecaps(on_cpu, motion, foam);
   const preview::SeaScene scene(settings, sea.tile.size, range_of(motion.displacement(0)[2]).magnitude());
-  write_preview_animation(context, loop, [&](int frame) {
+  const auto surface_at = [&](int frame) {
     const Image displacement = motion.displacement(frame);
     const waves::Derivatives slopes = motion.slopes(displacement);
-    const preview::SeaSurface surface(displacement, slopes.normal, whitecaps.next(frame, slopes.strain));
-    if (frame == 0) write_preview_still(context.sink, scene.render(surface, still_size.width, still_size.height));
-    return scene.render(surface, 640, 360);
+    return preview::SeaSurface(displacement, slopes.normal, whitecaps.next(frame, slopes.strain));
+  };
+  const preview::SeaSurface first = surface_at(0);
+  write_preview_still(context.sink, scene.render(first, still_size(context).width, still_size(context).height));
+  write_preview_animation(context, loop, [&](int frame) {
+    return frame == 0 ? scene.render(first, 640, 360) : scene.render(surface_at(frame), 640, 360);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "formats/image_module.hpp"
+#include "formats/module/geotiff.hpp"
 
 namespace riffle {
 namespace {
@@ -10,6 +11,8 @@ const std::array<OIIO::TypeDesc, 4> sample_types{OIIO::TypeDesc::UINT8, OIIO::Ty
                                                  OIIO::TypeDesc::FLOAT};
 
 std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& path) {
+  // A file must be what its name says: a JPEG saved as .png has lost its data.
+  OIIO::attribute("try_all_readers", 0);
   // These are data: alpha must not scale the other channels.
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
@@ -17,6 +20,8 @@ std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& path) {
   if (!input)
     fail_input("{}: not an image that can be read; it is truncated or of another format: {:.200}", path.string(),
                OIIO::geterror());
+  if (input->spec().depth != 1 || input->spec().deep)
+    fail_input("{}: it is a volume or a deep image, not a flat one", path.string());
   return input;
 }
 
@@ -39,6 +44,7 @@ Raster read_map(const std::filesystem::path& path, ImageModule::SizeCheck requir
     return values;
   };
   Raster raster;
+  raster.format = fmt::format("{} {}", input->format_name(), spec.format.c_str());
   raster.values = read(0);
 
   // Grey saved as colour is fine, and so is a map in red alone. A picture is not a map.
@@ -64,6 +70,7 @@ Raster read_map(const std::filesystem::path& path, ImageModule::SizeCheck requir
     }
     if (!spec.format.is_signed()) raster.full_scale = top;
   }
+  if (raster.format.starts_with("tiff")) read_geotiff_tags(path, raster);
   return raster;
 }
 
@@ -104,4 +111,4 @@ void write_texture(const std::filesystem::path& path, const Texture& texture) {
 }  // namespace
 }  // namespace riffle
 
-extern "C" const riffle::ImageModule riffle_image_module{riffle::read_map, riffle::read_texture, riffle::write_texture};
+extern "C" const riffle::ImageModule riffle_images{riffle::read_map, riffle::read_texture, riffle::write_texture};
