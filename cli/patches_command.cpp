@@ -5,6 +5,7 @@
 
 #include "bake/patch_lists.hpp"
 #include "bake/patch_mesh.hpp"
+#include "bake/target.hpp"
 #include "command.hpp"
 #include "formats/file.hpp"
 #include "output_file.hpp"
@@ -60,6 +61,12 @@ struct CameraPath {
   }
 };
 
+Space space_of(const Json& manifest) {
+  Target target = Target::generic;
+  read_settings(manifest["recipe"].value("target", Json("generic")), binding_of(target), "the manifest's target", {});
+  return rules_of(target).space;
+}
+
 class Patches final : public Command {
   void declare(Options& options) override {
     options.text("folder", "DIR", folder_, "A bake of a river or of waves", Need::required);
@@ -79,7 +86,8 @@ class Patches final : public Command {
     if (eye_.empty() == path_file_.empty()) fail_input("give either --eye X,Y,Z or --path FILE");
     if (!path_file_.empty() && !(mesh_file_.empty() && look_at_.empty() && time_ == 0))
       fail_input("--mesh, --look-at and --time go with --eye, and not with --path");
-    const surface::Water water(folder_, surface::Loading::on_demand);
+    const surface::Water water(folder_,
+                               mesh_file_.empty() ? surface::Loading::patches_only : surface::Loading::on_demand);
     const Json manifest = read_manifest(folder_);
     if (!mesh_file_.empty()) require_output_file("--mesh", mesh_file_, ".glb", folder_, manifest);
     if (!lists_file_.empty()) require_output_file("--output", lists_file_, ".json", folder_, manifest);
@@ -111,8 +119,7 @@ class Patches final : public Command {
     const std::span patches = select(moment, key, result);
     if (!mesh_file_.empty()) {
       const WaterMesh mesh = mesh_patches(water, moment, patches, key.eye);
-      const bool is_unity = manifest.value("/recipe/target"_json_pointer, Json()) == "unity";
-      write_file(mesh_file_, encode_glb(mesh, is_unity ? Space::unity : Space::generic));
+      write_file(mesh_file_, encode_glb(mesh, space_of(manifest)));
       result["mesh"] = {
           {"file", mesh_file_}, {"vertices", mesh.positions.size()}, {"triangles", mesh.triangles.size()}};
     }

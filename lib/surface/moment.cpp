@@ -10,6 +10,7 @@ struct Moment::State {
 
   /// Refuses a bake without the maps that `purpose` samples.
   void require_maps(bool with_current, std::string_view purpose) const {
+    if (data->is_patches_only) fail_input("{}: {} more than Loading::patches_only", data->name, purpose);
     if (data->repeats) return data->require({"displacement"}, purpose);
     data->require({"height"}, purpose);
     if (with_current) data->require({"depth", "flow"}, purpose);
@@ -18,6 +19,7 @@ struct Moment::State {
   std::shared_ptr<const Water::Data> data;
   Selector selector;
   Poses poses;
+  Poses last_poses;  // a caller may hand them back
   Deformers deformers;
   Shape shape;
 };
@@ -33,10 +35,11 @@ Moment::~Moment() = default;
 
 void Moment::update(double time, const Interactions& interactions) {
   if (!(std::abs(time) <= 1e12)) fail_input("a time of {} s is not allowed; expected one within ±1e12", time);
-  auto& [data, selector, poses, deformers, shape] = *state_;
+  auto& [data, selector, poses, last_poses, deformers, shape] = *state_;
   shape = data->shape_at(time);
   shape.deformers = &deformers;
 
+  std::swap(poses, last_poses);
   poses.clear();
   data->keyframes.pose(fraction(time / data->setting.seconds) * data->setting.seconds, data->setting, poses);
   poses.effects.insert(poses.effects.end(), interactions.effects.begin(), interactions.effects.end());

@@ -61,7 +61,8 @@ Blend Flipbook::at(double time, int layer) const {
           static_cast<float>(position - first)};
 }
 
-Water::Data::Data(const std::filesystem::path& folder, Loading loading) : name(folder.string()) {
+Water::Data::Data(const std::filesystem::path& folder, Loading loading)
+    : name(folder.string()), is_patches_only(loading == Loading::patches_only) {
   const Json manifest = read_manifest(folder);
   try {
     if (is_incomplete(manifest)) fail_input("the bake was stopped before its end; bake again to repair it");
@@ -78,17 +79,11 @@ Water::Data::Data(const std::filesystem::path& folder, Loading loading) : name(f
         if (layer.contains("depth")) open_depth = std::min(open_depth, number_in(layer, "depth", 0, 1e6));
       }
     } else {
+      if (has("height") && (has_tiles() || !has("displacement"))) read_keyframes(manifest.at("recipe"));
       read_river(folder, manifest, loading);
     }
-    if (!tiles && has("displacement"))
+    if (!tiles && !is_patches_only && has("displacement"))
       under_key("displacement", [&] { displacement.emplace(folder, outputs["displacement"], 1, loading); });
-
-    const Json& recipe = manifest.at("recipe");
-    if (!displacement && !height.empty() && recipe.contains("interactions")) {
-      read_settings(recipe["interactions"], binding_of(keyframes), "interactions", {});
-      setting = {number_in(recipe.at("loop"), "seconds", 1e-3, 1e6), 0,
-                 [this](Point position) { return level_at(height[0], grid, datum, position); }};
-    }
   } catch (const Json::exception& error) {
     fail_input("{}: the manifest is damaged: {}", name, error.what());
   } catch (const Error& error) {
@@ -117,6 +112,13 @@ void Water::Data::read_tree(const std::filesystem::path& folder, const Json& ent
   datum = tree.datum;
 }
 
+void Water::Data::read_keyframes(const Json& recipe) {
+  if (!recipe.contains("interactions")) return;
+  read_settings(recipe["interactions"], binding_of(keyframes), "interactions", {});
+  setting = {number_in(recipe.at("loop"), "seconds", 1e-3, 1e6), 0,
+             [this](Point position) { return level_at(height[0], grid, datum, position); }};
+}
+
 void Water::Data::read_river(const std::filesystem::path& folder, const Json& manifest, Loading loading) {
   const Json& outputs = manifest["outputs"];
   const auto map = [&](const char* output, std::size_t channels, double above = 0) {
@@ -125,10 +127,11 @@ void Water::Data::read_river(const std::filesystem::path& folder, const Json& ma
   };
   // Floats keep millimetres only near a datum.
   if (has("height") && !has("patches")) datum = std::floor(range_of(map("height", 1)[0]).low);
-  height = map("height", 1, datum);
+  if (!is_patches_only || !keyframes.empty()) height = map("height", 1, datum);
+  if (is_patches_only) return;
   depth = map("depth", 1);
   flow = map("flow", 2);
-  if (!has("waves") || !has("flow") || !has("amplitude") || !has("modulation")) return;
+  if (!has_tiles()) return;
 
   amplitude = map("amplitude", most_octaves);
   modulation = map("modulation", 2);
@@ -142,6 +145,8 @@ void Water::Data::read_river(const std::filesystem::path& folder, const Json& ma
   }
   under_key("waves", [&] { tiles.emplace(folder, outputs["waves"], static_cast<int>(listed.size()), loading); });
 }
+
+bool Water::Data::has_tiles() const { return has("waves") && has("flow") && has("amplitude") && has("modulation"); }
 
 bool Water::Data::has(std::string_view output) const {
   return std::ranges::find(output_names, output) != output_names.end();

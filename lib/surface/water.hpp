@@ -45,6 +45,7 @@ struct Water::Data {
   [[nodiscard]] double hull_margin(double distance) const;
 
   std::string name;
+  bool is_patches_only;
   std::vector<std::string> output_names;
   Placement grid;
   double datum = 0;
@@ -62,6 +63,8 @@ struct Water::Data {
   void read_grid(const Json& manifest);
   void read_tree(const std::filesystem::path& folder, const Json& entry);
   void read_river(const std::filesystem::path& folder, const Json& manifest, Loading loading);
+  void read_keyframes(const Json& recipe);
+  [[nodiscard]] bool has_tiles() const;
   [[nodiscard]] bool has(std::string_view output) const;
 };
 

@@ -44,6 +44,11 @@ TEST_CASE("a river's mesh is valid glTF that covers the water, with the maps' he
     CHECK(-vertex["_flow"][2].get<double>() == map(flow[1]));
     CHECK(vertex["_depth"][0].get<double>() == map(depth[0]));
   }
+
+  // Unity negates x, and its axes are east, up and north.
+  bake_reach(here, R"("outputs": ["mesh"], "target": "unity")", "unity");
+  const std::array<double, 3> turned = read_glb(here, "unity/mesh.glb")["samples"][50]["position"];
+  CHECK(json{-turned[0], turned[1], -turned[2]} == mesh["samples"][50]["position"]);
 }
 
 TEST_CASE("riffle patches writes the drawn surface as one valid mesh without cracks") {

@@ -125,6 +125,31 @@ TEST_CASE("a batch gives the bits of single probes, on AVX2 too") {
   CHECK_THROWS_WITH(moment.probe(points, {}), doctest::Contains("1003 points"));
 }
 
+TEST_CASE("every target, format and tiling gives the same water") {
+  const Workspace here;
+  bake_reach(here, surface_outputs);
+  const std::vector<Vector2> points = scattered(300, {31, 8}, {89, 16});
+  const auto probe = [&](const char* folder) {
+    std::vector<Reading> readings(points.size());
+    Moment(Water(here / folder), 1.3).probe(points, readings);
+    return readings;
+  };
+  const std::vector<Reading> generic = probe("out");
+  for (const std::string keys :
+       {R"("target": "unreal")", R"("target": "unity-mobile")", R"("target": "threejs", "layout": "array")",
+        R"("target": "hdrp")", R"("target": "godot", "tile_size": 128)"}) {
+    CAPTURE(keys);
+    bake_reach(here, surface_outputs + ", " + keys, "other");
+    const std::vector<Reading> other = probe("other");
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      // Eight bits hold the flow to 2 cm/s, which shifts the waves a little.
+      CHECK(std::abs(other[index].height - generic[index].height) < 0.01);
+      for (const int axis : {0, 1}) CHECK(std::abs(other[index].velocity[axis] - generic[index].velocity[axis]) < 0.03);
+    }
+    here.ok("riffle patches other --eye 50,5,4 --mesh view.glb");
+  }
+}
+
 TEST_CASE("riffle probe prints one point or a table, and names what is missing") {
   const Workspace here;
   bake_reach(here, surface_outputs);

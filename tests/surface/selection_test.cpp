@@ -256,14 +256,14 @@ TEST_CASE("selection on a river: no hole, overlap, crack, lost vertex or jump, f
   sweep_river(here, 1000);
 }
 
-TEST_CASE("selection on a steep river with a cliff, in map coordinates: the same") {
+TEST_CASE("selection on a steep river with a cliff, in map coordinates and tiles for Unreal: the same") {
   const Workspace here;
   here.write("terrain.asc", ascii_grid(250, 60, 0.3, [](double x, double y) {
                return 2000 - 0.3 * x - 4 * std::tanh(x - 40) + 0.15 * square(y - 9 - 3 * std::sin(x / 9));
              }));
   here.bake(R"({"kind": "river", "terrain": {"path": "terrain.asc", "origin": [512345.7, 6234567.1]}, "roughness": 0.08,
                 "edges": {"west": {"discharge": 20}}, "map_cell_size": 0.15, "resolution": 32, "loop": {"frames": 8},
-                "patches": {"detail_distance": 4}, )" +
+                "patches": {"detail_distance": 4}, "target": "unreal", "tile_size": 64, )" +
             surface_outputs + "}");
   sweep_river(here, 1000);
 }
@@ -296,6 +296,8 @@ TEST_CASE("a frame of updating, selecting, placing and probing allocates nothing
     }
   };
   const std::size_t at_first = allocations;
+  play();
+  moment.update(0);  // its two sets of lists trade places
   play();
   REQUIRE(allocations > at_first);
   const std::size_t once_grown = allocations;

@@ -93,6 +93,19 @@ test('a river is drawn, moves downstream, and agrees with riffle patches and rif
     assert.ok(new Set(patches.map(({ level }) => level)).size > 1);
     assert.deepEqual(selected.sort(), listed.sort());
 
+    const lowest = await page.evaluate(async () => {
+      const { stage, view: own } = await globalThis.viewer;
+      const trough = { centre: [1024.125, 2024.125], radius: 2, amplitude: -0.15, ring: 0, sharpness: 0 };
+      own.interactions.disturb({ effects: [trough, trough], capsules: [], hulls: [] });
+      const gl = stage.renderer.getContext();
+      const texel = new Float32Array(4);
+      stage.renderer.setRenderTarget(own.interactions.buffer);
+      gl.readPixels(256, 256, 1, 1, gl.RGBA, gl.FLOAT, texel);
+      stage.renderer.setRenderTarget(null);
+      return (texel[0] - 1) * stage.uniforms.area.value.range;
+    });
+    assert.ok(Math.abs(lowest + 0.3) < 0.01, `two troughs blend to ${lowest} in the offset buffer`);
+
     await toggle(page, 'Boat');
     const drift = await page.evaluate(async () => {
       const { view: own } = await globalThis.viewer;

@@ -51,8 +51,8 @@ vec3 glint(vec3 reflected, float blur) {
 
 vec4 develop(vec3 light) {
   if (is_mirrored) return vec4(light, 1.0);
-  light *= 1.0 + 0.55 * light;
-  return vec4(pow(light / (light + 0.62), vec3(1.0 / 2.2)), 1.0);
+  vec3 exposed = pow(max(light, 0.0), vec3(1.3));
+  return vec4(pow(exposed / (exposed + 0.36), vec3(1.0 / 2.2)), 1.0);
 }
 
 vec4 develop(vec3 light, vec3 point) {

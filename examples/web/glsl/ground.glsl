@@ -34,7 +34,7 @@ vec4 stone(vec3 point, vec3 normal, float size) {
 vec4 turf(vec2 point, float size) {
   float blades = clouds(point / (1.3 * size));
   float tufts = clouds(point.yx / (7.0 * size));
-  vec3 colour = mix(vec3(0.03, 0.07, 0.012), vec3(0.15, 0.16, 0.035),
+  vec3 colour = mix(vec3(0.028, 0.06, 0.016), vec3(0.135, 0.135, 0.045),
                     smoothstep(0.6, 1.4, clouds(point / (37.0 * size)) + tufts));
   return vec4(colour * (0.2 + 1.6 * blades), size * (0.07 * blades + 0.3 * tufts));
 }

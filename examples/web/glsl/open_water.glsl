@@ -1,10 +1,12 @@
 // What water.glsl needs to know of open water.
 
+uniform float detail;  // 0 where the tile holds wakes, whose copies would show
+
 // Two smaller copies of the tile stand in for the ripples that it is too coarse to hold.
 vec2 wave_slope() {
   vec2 uv = riffle_map_uv(rest, extent);
-  return slope_of(uv, 0, extent) + 0.5 * slope_of(3.7 * uv, 0, extent / 3.7) +
-         0.35 * slope_of(13.1 * uv, 0, extent / 13.1);
+  return slope_of(uv, 0, extent) +
+         detail * (slope_of(3.7 * uv, 0, extent / 3.7) + slope_of(13.1 * uv, 0, extent / 13.1));
 }
 
 float lace() {

@@ -32,6 +32,6 @@ void main() {
   vec3 normal = normalize(mix(normal_at(uv), vec3(0.0, 0.0, 1.0), smoothstep(0.01, 0.05, length(fwidth(uv)))));
   vec3 sight = normalize(point - cameraPosition);
   vec3 bed = gravel(point.xy + 0.05 * extent.x * refract(sight, normal, 0.75).xy, 0.25 * extent.x).rgb;
-  pixel = develop(mix(bed * vec3(0.3, 0.36, 0.33), skyline(reflect(sight, normal)), fresnel(sight, normal)), point);
+  pixel = develop(mix(bed * vec3(0.13, 0.17, 0.15), skyline(reflect(sight, normal)), fresnel(sight, normal)), point);
 }
 #endif

@@ -40,13 +40,14 @@ float carried_lace(float size, float period) {
 }
 
 float lace() {
-  return 0.55 + 0.8 * carried_lace(6.5 * scale, octaves[2].period) + 0.6 * carried_lace(2.3 * scale, octaves[3].period);
+  return 0.55 + 0.75 * carried_lace(6.5 * scale, octaves[2].period) +
+         0.55 * carried_lace(2.3 * scale, octaves[3].period) + 0.35 * carried_lace(0.8 * scale, octaves[3].period);
 }
 
 float foam_cover() { return still(foam, rest).x; }
 float depth_here() { return max(point.z - still(ground, point.xy).x, 0.0); }
 float wetness() { return smoothstep(0.0, 0.03 * scale, depth_here()); }
-vec3 mirrored(vec3 reflected) { return 1.3 * texture(surroundings, reflected).rgb; }
+vec3 mirrored(vec3 reflected) { return 1.1 * texture(surroundings, reflected).rgb; }
 
 // The maps carry the surface on under the banks, and the ground may dip below it again.
 bool is_stray() { return still(ground, rest).z > 3.0 * cell_size; }

@@ -69,7 +69,7 @@ float beside_hulls() {
     vec2 away = point.xy - hull.keel.xy;
     float outside =
         riffle_hull_outline(hull, vec2(dot(away, hull.forward), dot(away.yx, hull.forward * vec2(1.0, -1.0))));
-    nearest = max(nearest, smoothstep(0.3 * hull.beam + hull.margin, -0.1 * hull.beam, outside));
+    nearest = max(nearest, smoothstep(0.3 * hull.beam + hull.margin, -0.2 * hull.beam, outside));
   }
   return nearest;
 }
@@ -83,13 +83,14 @@ vec3 with_guides(vec3 colour) {
   vec3 lines = vec3(lattice, lattice.x - lattice.y);
   vec3 to_edge = abs(fract(lines + 0.5) - 0.5) / fwidth(lines);
   return shows_wires
-             ? mix(vec3(0.02), colour, 0.3 + 0.7 * smoothstep(0.1, 0.9, min(to_edge.x, min(to_edge.y, to_edge.z))))
+             ? mix(vec3(0.02), colour, 0.4 + 0.6 * smoothstep(0.0, 0.8, min(to_edge.x, min(to_edge.y, to_edge.z))))
              : colour;
 }
 
 void main() {
   vec3 sight = normalize(point - cameraPosition);
-  vec3 normal = normalize(vec3(-wave_slope() - disturbance_slope(), 1.0));
+  vec2 stirred = disturbance_slope();
+  vec3 normal = normalize(vec3(-wave_slope() - stirred, 1.0));
   // The back of a wave is hidden, not black.
   normal = normalize(normal - sight * max(dot(sight, normal) + 0.12, 0.0));
   vec3 reflected = reflect(sight, normal);
@@ -97,14 +98,16 @@ void main() {
   float alongside = beside_hulls();
   float lit = sunlit(point) * (1.0 - 0.8 * alongside);
   float pattern = lace();
-  float cover = saturate(foam_cover() + 0.45 * alongside);
+  float cover = saturate(foam_cover() + 0.3 * alongside + min(2.0 * length(stirred), 0.55));
 
   vec3 light = mix(underwater(sight, normal, pattern, cover, lit),
-                   mirrored(reflected) + 0.35 * lit * glint(reflected, 0.05), fresnel(sight, normal) * wetness());
+                   mirrored(reflected) + 0.2 * lit * glint(reflected, 0.03), fresnel(sight, normal) * wetness());
   float threshold = 0.86 - 0.6 * cover;
   float white = smoothstep(threshold - 0.08, threshold + 0.3, pattern) * smoothstep(0.0, 0.1, cover) * wetness();
-  vec3 froth = (0.42 + 0.4 * pattern) * (matte(normalize(normal + vec3(0.0, 0.0, 0.3)), 0.12 + 0.88 * lit) + 0.1);
-  pixel = vec4(with_guides(develop(mix(light, froth, white), point).rgb), 1.0);
+  vec3 froth = mix(vec3(0.22, 0.36, 0.38), vec3(0.8), smoothstep(0.25, 0.95, pattern)) *
+               (matte(normalize(normal + vec3(0.0, 0.0, 0.2)), 0.12 + 0.88 * lit) + 0.1);
+  light = mix(light, froth, white) * (1.0 - 0.8 * alongside * alongside);
+  pixel = vec4(with_guides(develop(light, point).rgb), 1.0);
   if (is_stray()) discard;
 }
 #endif

@@ -17,7 +17,7 @@ import * as THREE from 'three';
  * @property {string} kind
  * @property {{origin: [number, number], cell_size: number, width: number, height: number}} grid
  * @property {Record<string, Output>} outputs
- * @property {{loop: {seconds?: number}, strength?: number,
+ * @property {{loop: {seconds?: number}, strength?: number, interactions?: Record<string, unknown[]>,
  *             preview?: {look_at?: [number, number], direction?: number, distance?: number}}} recipe
  * @property {Octave[]} [octaves]
  * @property {{intensity: number, cycles: number[]}} [ripples]

@@ -69,7 +69,7 @@ export class Floater {
     const { origin } = this.stage;
     const level = (2 * middle + bow + stern + port + starboard) / 6;
     const hull = {
-      keel: [origin.x + place.x, origin.y + place.y, origin.z + level - 0.035 * length],
+      keel: [origin.x + place.x, origin.y + place.y, origin.z + level - 0.05 * length],
       heading: THREE.MathUtils.radToDeg(heading),
       pitch: THREE.MathUtils.radToDeg(Math.atan2(bow - stern, 0.8 * length)),
       roll: THREE.MathUtils.radToDeg(Math.atan2(port - starboard, 0.6 * length)),

@@ -56,7 +56,7 @@ export function posesAt(frames, phase) {
 export class Interactions {
   #effects = new THREE.InstancedInterleavedBuffer(new Float32Array(6 * mostEffects), 6);
   #quads = new THREE.InstancedBufferGeometry();
-  #buffer = new THREE.WebGLRenderTarget(bufferSide, bufferSide, {
+  buffer = new THREE.WebGLRenderTarget(bufferSide, bufferSide, {
     format: THREE.RGBFormat,
     type: THREE.UnsignedInt101111Type,
     depthBuffer: false,
@@ -95,7 +95,7 @@ export class Interactions {
     this.#quads.setAttribute('shape', new THREE.InterleavedBufferAttribute(this.#effects, 4, 2));
     this.effectMesh = new THREE.Mesh(this.#quads, effectMaterial);
     this.effectMesh.frustumCulled = false;
-    stage.set({ offsets: this.#buffer.texture });
+    stage.set({ offsets: this.buffer.texture });
   }
 
   /**
@@ -190,6 +190,6 @@ export class Interactions {
     });
     // White is RIFFLE_OFFSET_BIAS.
     stage.renderer.setClearColor(0xffffff);
-    stage.drawInto(this.effectMesh, this.#buffer);
+    stage.drawInto(this.effectMesh, this.buffer);
   }
 }

@@ -29,16 +29,16 @@ export async function viewRain(stage, manifest) {
   const extent = new THREE.Vector2(grid.width, grid.height).multiplyScalar(grid.cell_size);
   const seconds = recipe.loop.seconds ?? 1;
   stage.set({ extent, puddles, tiles: outputs[chosen].tiles, strength: recipe.strength, ...ripples });
-  await stage.addSky();
+  (await stage.addSky()).visible = kind !== 'glass';
   stage.scene.add(await stage.square(kind, { defines: { [chosen.toUpperCase()]: '' } }));
 
   if (kind === 'glass') {
     stage.look(new THREE.Vector3(), 90, 0, 1.15 * extent.y);
     Object.assign(stage.controls, { minAzimuthAngle: -1, maxAzimuthAngle: 1, screenSpacePanning: true });
   } else {
-    stage.look(new THREE.Vector3(extent.x / 2, extent.y / 2, 0), 80, 24, (kind === 'puddles' ? 0.8 : 1.2) * extent.x);
+    stage.look(new THREE.Vector3(extent.x / 2, extent.y / 2, 0), 80, 27, 0.8 * extent.x);
     stage.controls.maxPolarAngle = 0.49 * Math.PI;
-    stage.set({ haze: 1 / (14 * extent.x) });
+    stage.set({ haze: 1 / (60 * extent.x) });
   }
   return {
     update(time) {

@@ -66,7 +66,7 @@ export async function setRiver(stage, manifest, extent, sky) {
   const filled = [0, 1, 2, 3].map((index) => octaves[Math.min(index, octaves.length - 1)]);
   stage.set({
     scale,
-    haze: 1 / (500 * Math.sqrt(scale) + 4 * extent.length()),
+    haze: 1 / (1100 * Math.sqrt(scale) + 4 * extent.length()),
     ground: textureOf(land.image, { exact: true }),
     height: textureOf(height, { exact: true }),
     flow: textureOf(flow),
@@ -93,8 +93,17 @@ export async function setRiver(stage, manifest, extent, sky) {
     ? new THREE.Vector2(preview.look_at[0] - stage.origin.x, preview.look_at[1] - stage.origin.y).divide(extent)
     : bestPoint(depth, (u, v) => discharge(u, v) * (u * (1 - u) * v * (1 - v)) ** 2);
   const target = new THREE.Vector3(focus.x * extent.x, focus.y * extent.y, valueAt(height, focus.x, focus.y));
-  const upstream = THREE.MathUtils.radToDeg(flowAt(focus.x, focus.y).angle()) + 195;
-  stage.look(target, preview.direction ?? upstream, 17, preview.distance ?? 7 * wavelength);
+  // The flow at one point may be an eddy's.
+  const downstream = new THREE.Vector2();
+  for (let count = 0; count < 200; ++count) {
+    const { x: u, y: v } = new THREE.Vector2(0.2 * wavelength * Math.sqrt(count), 0)
+      .rotateAround(new THREE.Vector2(), 2.4 * count)
+      .divide(extent)
+      .add(focus);
+    downstream.addScaledVector(flowAt(u, v), valueAt(depth, u, v));
+  }
+  const upstream = THREE.MathUtils.radToDeg(downstream.angle()) + 195;
+  stage.look(target, preview.direction ?? upstream, 14, preview.distance ?? 7 * wavelength);
 
   const ground = new THREE.Mesh(land.geometry(), await stage.material('land'));
   const trees = plantForest(land, await stage.material('forest'), target, stage.camera.position);
@@ -102,12 +111,7 @@ export async function setRiver(stage, manifest, extent, sky) {
     Math.max(land.at(east, north).ground, valueAt(height, east / extent.x, north / extent.y)),
   );
   const showsTrees = { checked: true };
-  const launch = focus.clone().addScaledVector(
-    flowAt(focus.x, focus.y)
-      .setLength(3 * wavelength)
-      .divide(extent),
-    -1,
-  );
+  const launch = focus.clone().sub(downstream.setLength(4 * wavelength).divide(extent));
   const nearLaunch = (/** @type {number} */ u, /** @type {number} */ v) =>
     1 / (2 * wavelength + new THREE.Vector2(u, v).sub(launch).multiply(extent).length());
   return {

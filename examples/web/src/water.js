@@ -33,6 +33,7 @@ async function setOpenWater(stage, manifest, extent) {
   const size = extent.x;
   stage.set({
     scale: size / 40,
+    detail: Object.values(manifest.recipe.interactions ?? {}).some((list) => list.length > 0) ? 0 : 0.5,
     haze: 1 / (24 * size),
     waves: textureOf(waves),
     slopes: textureOf(
@@ -97,6 +98,7 @@ export async function viewWater(stage, manifest) {
     switches,
     patches,
     floater,
+    interactions,
     /** @type {View['update']} */
     update(time, seconds) {
       setting.update?.();

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/target.hpp"
 #include "core/parallel.hpp"
 #include "gpu/river_stages.hpp"
 #include "gpu/surface_stages.hpp"
@@ -135,7 +136,7 @@ void write_wave_outputs(Context& context, const river::Model& model, const Commo
     if (context.compute.mode() == Compute::Mode::compare)
       gpu::compare_surface(context.compute, tree, displace(0), &model.water.height);
   }
-  if (sink.wants("mesh")) write_mesh(sink, settings.mesh, model, datum, Space::generic);
+  if (sink.wants("mesh")) write_mesh(sink, settings.mesh, model, datum, rules_of(common.target).space);
 }
 
 }  // namespace riffle

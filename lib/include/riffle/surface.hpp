@@ -118,8 +118,9 @@ struct Reading {
 };
 
 enum class Loading {
-  at_once,   // so that nothing later touches the disk
-  on_demand  // each frame when it is first needed, for tools
+  at_once,      // so that nothing later touches the disk
+  on_demand,    // each frame when it is first needed, for tools
+  patches_only  // just what selection needs
 };
 
 /// A loaded bake. Copies share it, and any number of threads may use it.
