@@ -240,6 +240,11 @@ TEST_CASE("a truncated, mislabelled or damaged KTX2 or DDS file is refused by na
     here.refuses("riffle check out", {name, "another format"}, 1);
     here.write("out/" + name, here.read("out/foam." + format));
     here.refuses("riffle check out", {name, "not what the manifest says"}, 1);
+
+    // Where the bake is an input, that is bad input.
+    here.bake(sea, "sea", R"(--set 'outputs=["displacement"]' --set layout=array --set format=)" + format);
+    here.write("sea/displacement." + format, here.read("sea/displacement." + format).substr(0, 500));
+    here.refuses("riffle probe sea --at 1,1 --time 0", {"displacement." + format, "truncated"});
   }
 }
 

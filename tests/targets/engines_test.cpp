@@ -96,6 +96,13 @@ TEST_CASE("import files are created once, keep their GUIDs, and are no part of t
     CHECK(holds(here.read("godot/amplitude.png.import"), setting));
 }
 
+TEST_CASE("shards of an engine's bake assemble to the same files, import settings and report") {
+  const Workspace here;
+  here.bake(sea("unity"), "whole");
+  for (const std::string shard : {"2/2", "1/2"}) here.bake(sea("unity"), "out", "--shard " + shard);
+  CHECK(here.snapshot("whole") == here.snapshot());
+}
+
 TEST_CASE("a material comes only with the outputs that it needs, and never over a file of the user's") {
   const Workspace here;
   here.bake(card("godot"), "few", R"(--set 'outputs=["flow"]')");

@@ -65,8 +65,9 @@ TEST_CASE("a river's tiles exist only where there is water, share one range, and
 TEST_CASE("neighbouring tiles have identical shared edges, in BC5 and down to the last safe mip") {
   const Workspace here;
   const std::string recipe = diagonal_river(here);
-  for (const auto& [storage, mip] : {std::pair("bc", 0), {"bc", 2}, {"uint8", 4}}) {
+  for (const int mip : {0, 2, 4}) {
     CAPTURE(mip);
+    const char* storage = mip < 4 ? "bc" : "uint8";
     here.bake(recipe, "out",
               fmt::format(R"(--set tile_size=48 --set format=dds --set storage={} --set 'outputs=["flow"]')", storage));
     CHECK(here.number("/outputs/flow/tiling/last_safe_mip") == 4);
