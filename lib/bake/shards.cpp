@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bake/engines/kit_text.hpp"
 #include "bake/manifest.hpp"
 #include "bake/page_layout.hpp"
 #include "bake/writer.hpp"
@@ -68,12 +69,7 @@ const Receipt& commit_whole(BakeFolder& destination, const Demand& demand, Recei
   destination.commit(manifest, receipt.inputs(demand));
   std::vector<std::string> files = files_of(manifest);
   // An engine may change its import files, so only their absence counts.
-  std::vector<std::string> beside;
-  for (const std::string& file : files) {
-    for (const char* suffix : {".meta", ".import"}) {
-      if (fs::exists(destination.path() / (file + suffix))) beside.push_back(file + suffix);
-    }
-  }
+  const std::vector<std::string> beside = import_file_names(manifest);
   files.emplace_back(manifest_name);
   receipt.save(destination.path(), destination.staging(), {}, files,
                {{"report", manifest.at("report")}, {"beside", beside}});

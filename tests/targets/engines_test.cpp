@@ -82,9 +82,11 @@ TEST_CASE("import files are created once, keep their GUIDs, and are no part of t
   here.bake(card("unity"), "out", "--set resolution=32");
   CHECK(here.read("out/water.mat") == "as the artist left it");
   CHECK(here.read("out/foam.png.meta") == foam);
-  std::filesystem::remove(here / "out/mask.png.meta");
-  here.bake(card("unity"), "out", "--set resolution=32");
-  CHECK(std::filesystem::exists(here / "out/mask.png.meta"));
+  for (const std::string file : {"mask.png.meta", "water_cheap.mat"}) {
+    std::filesystem::remove(here / "out" / file);
+    here.bake(card("unity"), "out", "--set resolution=32");
+    CHECK(std::filesystem::exists(here / "out" / file));
+  }
 
   here.bake(card("unity-mobile"), "mobile");
   CHECK(here.read("mobile/foam.png.meta").substr(27, 32) != foam.substr(27, 32));
@@ -92,6 +94,11 @@ TEST_CASE("import files are created once, keep their GUIDs, and are no part of t
               "buildTarget: Android\n    maxTextureSize: 2048\n    textureFormat: 48"));
   CHECK_FALSE(holds(here.read("mobile/height.png.meta"), "Android"));
   here.bake(card("godot"), "godot");
+  here.bake(card("godot"), "tiled", "--set tile_size=48");
+  CHECK(holds(here.read("tiled/water.gdshader"),
+              "vec4(riffle_tile.x * 8.0 + -2.0, riffle_tile.y * 8.0 + -2.0, 12.0, 12.0)"));
+  CHECK(holds(here.read("tiled/water.tscn"),
+              "Vector2(1, 0)\nshader_parameter/riffle_flow_map = ExtResource(\"water_x1_y0_flow"));
   for (const char* setting : {"process/fix_alpha_border=false", "detect_3d/compress_to=0"})
     CHECK(holds(here.read("godot/amplitude.png.import"), setting));
 }

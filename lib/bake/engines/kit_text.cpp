@@ -97,6 +97,15 @@ class Kit {
                    {"position", fmt::format("{}", fmt::join(material["position"].get<std::vector<double>>(), ", "))},
                    {"to_engine", fmt::format("{}", fmt::join(to_engine, ", "))},
                    {"from_engine", fmt::format("{}", fmt::join(from_engine, ", "))}};
+    // A material that the engine owns holds only its tile, so that it stays right when the map's size changes.
+    const Json& first = material["parts"][0];
+    for (const int axis : {0, 1}) {
+      const double step = material["tile_step"][axis];
+      values[axis == 0 ? "west" : "south"] =
+          fmt::format("riffle_tile.{} * {} + {}", "xy"[axis], Json(step).dump(),
+                      Json(first["region"][axis].get<double>() - first["tile"][axis].get<double>() * step).dump());
+      values[axis == 0 ? "across" : "along"] = first["region"][2 + axis];
+    }
     values[variant.empty() ? "full" : "cheap"] = true;
     values[material["model"].get<std::string>()] = true;
     for (const auto& [map, output] : material["maps"].items()) {
@@ -113,12 +122,9 @@ class Kit {
   }
 
   [[nodiscard]] Json part_values(const Json& part) const {
-    const Json& region = part["region"];
     Json values = {{"part", fs::path(part["mesh"].get<std::string>()).stem().string()},
-                   {"west", region[0]},
-                   {"south", region[1]},
-                   {"across", region[2]},
-                   {"along", region[3]}};
+                   {"column", part["tile"][0]},
+                   {"row", part["tile"][1]}};
     for (const auto& [map, file] : part["files"].items())
       values["textures"].push_back({{"map", map}, {"file", file}, {"guid", guid(file)}});
     return values;
@@ -189,6 +195,19 @@ class Kit {
   std::string id_;  // tells this bake's assets from another's in one project
 };
 
+void each_file(const Json& manifest, Owner owner, const fs::path& folder,
+               const std::function<void(const std::string&, const std::function<std::string()>&)>& visit) {
+  const auto target = named<Target>(manifest.value("/recipe/target"_json_pointer, "generic"));
+  if (target == Target::generic) return;
+  const Kit kit(manifest, target, folder);
+  for (const KitFile& file : kit_files) {
+    if (file.owner != owner || !is_in_kit(file, target, manifest.contains("material"))) continue;
+    kit.each(file, [&](const std::string& name, const std::function<Json()>& values) {
+      visit(name, [&] { return fill_template(file.source, values()); });
+    });
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> kit_file_names(Target target, bool has_material) {
@@ -203,16 +222,15 @@ std::vector<std::string> kit_file_names(Target target, bool has_material) {
 
 void write_kit(const Json& manifest, Owner owner, const fs::path& folder,
                const std::function<void(const std::string&, const std::string&)>& write) {
-  const auto target = named<Target>(manifest.value("/recipe/target"_json_pointer, "generic"));
-  if (target == Target::generic) return;
-  const Kit kit(manifest, target, folder);
-  for (const KitFile& file : kit_files) {
-    if (file.owner != owner || !is_in_kit(file, target, manifest.contains("material"))) continue;
-    kit.each(file, [&](const std::string& name, const std::function<Json()>& values) {
-      if (owner == Owner::riffle || !fs::exists(fs::symlink_status(folder / name)))
-        write(name, fill_template(file.source, values()));
-    });
-  }
+  each_file(manifest, owner, folder, [&](const std::string& name, const std::function<std::string()>& text) {
+    if (owner == Owner::riffle || !fs::exists(fs::symlink_status(folder / name))) write(name, text());
+  });
+}
+
+std::vector<std::string> import_file_names(const Json& manifest) {
+  std::vector<std::string> files;
+  each_file(manifest, Owner::engine, {}, [&](const std::string& name, const auto& /*text*/) { files.push_back(name); });
+  return files;
 }
 
 std::vector<std::string> stage_import_files(const Json& manifest, const fs::path& folder, const fs::path& staging) {

@@ -94,9 +94,11 @@ std::vector<std::string> describe(const Model& model, const Plan& plan, const Co
   for (const std::string& map : model.maps) material["maps"][map] = source_of(plan, map).name;
   const int border = layout.is_tiled() ? layout.gutter : 0;
   const Point texel{extent[0] / layout.width, extent[1] / layout.height};
+  material["tile_step"] = {layout.cell_width() * texel[0], layout.cell_height() * texel[1]};
   for (std::size_t index = 0; index < tiles.size(); ++index) {
     const PageLayout::Window window = layout.window(tiles[index]);
     Json part = {{"mesh", mesh_name(layout, tiles[index])},
+                 {"tile", tiles[index]},
                  {"region",
                   {(window.west - border) * texel[0], (window.south - border) * texel[1],
                    (layout.cell_width() + 2 * border) * texel[0], (layout.cell_height() + 2 * border) * texel[1]}}};

@@ -46,9 +46,11 @@ void fill(std::string_view text, const Json& values, std::string& filled) {
     const std::string_view section = text.substr(0, text.find(ending));
     text.remove_prefix(section.size() + ending.size());
     const Json value = values.value(tag.substr(1), Json(false));
+    Json outer = values;
+    if (value.is_array()) outer.erase(tag.substr(1));
     for (const Json& item : value.is_array() ? value : Json::array({value})) {
       if (item == false) continue;
-      Json inner = values;
+      Json inner = outer;
       if (item.is_object()) inner.update(item);
       fill(section, inner, filled);
     }

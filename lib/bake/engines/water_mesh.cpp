@@ -96,9 +96,12 @@ std::string WaterMesh::obj(Tile tile, Space space) const {
 
 std::uintmax_t WaterMesh::most_bytes(const PageLayout& layout) {
   constexpr std::uintmax_t bytes_per_quad = 350;  // with four vertices of its own
-  const std::uintmax_t widest =
-      divide_up(layout.cell_width(), widest_quad) * std::uintmax_t{1} * divide_up(layout.cell_height(), widest_quad);
-  return bytes_per_quad * std::max<std::uintmax_t>(most_quads, widest);
+  const auto quads = [&](int step) {
+    return static_cast<std::uintmax_t>(divide_up(layout.cell_width(), step)) * divide_up(layout.cell_height(), step);
+  };
+  // A sea's grid does not follow its maps.
+  const std::uintmax_t finest = layout.is_tiled() ? std::min<std::uintmax_t>(quads(1), most_quads) : most_quads;
+  return bytes_per_quad * std::max(finest, quads(widest_quad));
 }
 
 }  // namespace riffle
