@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(riffle VERSION 0.1.0 DESCRIPTION "Simulates water and rain offline and bakes them for games" LANGUAGES CXX)
 
-option(RIFFLE_TESTS "Build the tests and benchmarks" OFF)
+option(RIFFLE_TESTS "Build the tests" OFF)
 option(RIFFLE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,7 +25,7 @@ add_link_options(LINKER:--as-needed)
 add_subdirectory(lib)
 
 find_package(CLI11 REQUIRED)
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp bench/*.cpp)
 add_executable(riffle_cli ${cli_sources})
 add_executable(riffle::cli ALIAS riffle_cli)
 set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle EXPORT_NAME cli)
@@ -38,5 +38,4 @@ include(cmake/install.cmake)
 if(RIFFLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
 endif()

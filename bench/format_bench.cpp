@@ -23,14 +23,13 @@ Texture lumpy_codes() {
   return codes;
 }
 
-const Benchmark containers("containers", [] {
+const Enrol containers("containers", Scope::cpu, [](const Session& session) {
   const Texture codes = lumpy_codes();
-  const auto report = [](const char* work, const std::function<void()>& run) {
-    fmt::print("{}, {}²: {:.2f} ms\n", work, side, 1e3 * best_seconds(run));
-  };
-  report("BC5", [&] { TextureLevels{{side, side, 1, false, {Sample::uint8, 2, true}}, {}}.add_level(codes, 128); });
+  const double ours = best_seconds([&] {
+    TextureLevels{{side, side, 1, false, {Sample::uint8, 2, true}}, {}}.add_level(codes, 128);
+  });
   std::vector<unsigned char> blocks(codes.bytes().size() / 2);
-  report("BC5 by stb_dxt", [&] {
+  const double theirs = best_seconds([&] {
     parallel_for(side / 4, [&](int line) {
       std::array<unsigned char, 32> block{};
       for (int x = 0; x < side; x += 4) {
@@ -39,7 +38,10 @@ const Benchmark containers("containers", [] {
       }
     });
   });
-  report("mips of a normal map", [&] { static_cast<void>(make_mips(codes, 1, {128, 127})); });
+  session.record({fmt::format("BC5, {}²", side), ours, "", "stb_dxt", theirs});
+  session.record({fmt::format("the mips of a normal map, {}²", side), best_seconds([&] {
+                    static_cast<void>(make_mips(codes, 1, {128, 127}));
+                  })});
 });
 
 }  // namespace

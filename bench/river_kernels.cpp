@@ -20,34 +20,31 @@ std::pair<river::Problem, river::State> wet_square(int side) {
   return {std::move(problem), std::move(state)};
 }
 
-/// The cost of `steps` more steps, so that reading the average back does not count.
-double updates_per_second(river::Stepper& stepper, int side, int steps) {
-  river::Flow mean(side, side);
-  const double few = best_seconds([&] { stepper.advance(4, mean); }, 2);
-  const double many = best_seconds([&] { stepper.advance(4 + steps, mean); }, 2);
-  return square(1.0 * side) * steps / (many - few);
-}
+/// A step reads 7 floats and writes 5, and every fourth one updates 3 means.
+constexpr double bytes_per_update = 54;
 
-void time_cpu_solver(int side) {
-  auto [problem, state] = wet_square(side);
-  const auto stepper = make_cpu_stepper(problem, std::move(state));
-  const int steps = std::clamp(round_up(static_cast<int>(3e8 / square(1.0 * side)), 4), 16, 2000);
-  fmt::print("shallow water, {}² wet cells: {:.2f} G updates/s\n", side,
-             updates_per_second(*stepper, side, steps) / 1e9);
-}
-
-const Benchmark small_solver("solver-small", [] { time_cpu_solver(256); });
-const Benchmark large_solver("solver-large", [] { time_cpu_solver(4096); });
-
-const Benchmark gpu_solver("gpu-shallow-water", [] {
-  gpu::Device device({});
-  const bool is_hardware = device.info().is_hardware;
-  const int side = is_hardware ? 8192 : 512;
-  const auto [problem, state] = wet_square(side);
-  const double rate = updates_per_second(*gpu::make_stepper(device, problem, state), side, is_hardware ? 2000 : 16);
-  // A step reads 7 floats and writes 5, and every fourth one updates 3 means.
-  fmt::print("shallow water on {}, {}² wet cells: {:.2f} G updates/s, {:.0f} GB/s\n", device.info().name, side,
-             rate / 1e9, 54 * rate / 1e9);
+const Enrol solver("solver", Scope::both, [](const Session& session) {
+  const bool on_gpu = session.compute.mode() == Compute::Mode::gpu;
+  const bool on_card = on_gpu && session.compute.device().info().is_hardware;
+  for (const int side : {256, on_card ? 8192 : on_gpu ? 512 : 4096}) {
+    auto [problem, state] = wet_square(side);
+    const auto stepper = on_gpu ? gpu::make_stepper(session.compute.device(), problem, state)
+                                : make_cpu_stepper(problem, std::move(state));
+    const double updates = on_card ? 1e11 : on_gpu ? 4e6 : 3e8;
+    const int steps = round_up(static_cast<int>(std::clamp(updates / square(1.0 * side), 16.0, 2000.0)), 4);
+    // The cost of more steps, so that reading the average back does not count.
+    river::Flow mean(side, side);
+    const double few = best_seconds([&] { stepper->advance(4, mean); }, 2);
+    const double step = (best_seconds([&] { stepper->advance(4 + steps, mean); }, 2) - few) / steps;
+    const double cells = square(1.0 * side);
+    Row row{fmt::format("a shallow-water step, {}² wet cells", side), step,
+            fmt::format("{:.3g} G updates/s, {:.0f} GB/s", cells / step / 1e9, bytes_per_update * cells / step / 1e9)};
+    row.peak_bytes = peak_memory();
+    if (!on_gpu)
+      std::tie(row.baseline, row.baseline_seconds) =
+          std::pair("a memcpy of its traffic", copy_seconds(bytes_per_update * cells / 2));
+    session.record(row);
+  }
 });
 
 /// What one would write first: each thread loops over the particles for its rows, with the library's sine and cosine.
@@ -79,19 +76,18 @@ void scalar_splat(const std::vector<waves::Bump>& bumps, Image& image) {
   });
 }
 
-const Benchmark particles("particles", [] {
+const Enrol particles("particles", Scope::cpu, [](const Session& session) {
   const std::vector<waves::Bump> bumps = waves::ParticleTile({10, 0.1, 1, 1, 0, 300}, 10, 4, Random(1)).bumps(0.3F, 1);
   for (const int side : {64, 256, 1024}) {
     Image image = make_image(side, side, 3);
     const double ours = best_seconds([&] { splat_bumps(bumps, 1, 0, image); });
     const double plain = best_seconds([&] { scalar_splat(bumps, image); });
-    fmt::print("300 particles, {}²: {:.3f} ms, {:.1f}× a scalar splat\n", side, 1e3 * ours, plain / ours);
+    session.record({fmt::format("300 wave particles, {}²", side), ours, "", "a scalar splat", plain});
   }
 });
 
-const Benchmark advection("advection", [] {
-  constexpr int side = 2048;
-  const auto field = [](int seed) {
+void time_advection(const Session& session, int side) {
+  const auto field = [&](int seed) {
     return generate(side, side, [&](int x, int y) {
       return 0.6F + 0.4F * noise(Random(seed), static_cast<float>(x) / 90, static_cast<float>(y) / 90);
     });
@@ -102,7 +98,12 @@ const Benchmark advection("advection", [] {
   std::vector<waves::AdvectedLayer> layers;
   for (const float size : {24.0F, 10.4F, 4.5F, 2.0F}) layers.push_back({&tile, maps.data(), 1, size, 1, 1, 0.3F});
   const double seconds = best_seconds([&] { advect({nullptr, 0.1F, &maps, &maps}, layers); });
-  fmt::print("advection of 4 octaves, {}²: {:.0f} M texels/s\n", side, square(side) / seconds / 1e6);
+  session.record({fmt::format("advecting 4 octaves, {}²", side), seconds,
+                  fmt::format("{:.0f} M texels/s", square(side) / seconds / 1e6)});
+}
+
+const Enrol advection("advection", Scope::cpu, [](const Session& session) {
+  for (const int side : {256, 2048}) time_advection(session, side);
 });
 
 }  // namespace

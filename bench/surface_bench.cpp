@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <riffle/bake.hpp>
 
 #include "bench.hpp"
@@ -24,7 +22,7 @@ PatchTree winding_river(double length) {
   });
 }
 
-const Benchmark selection("surface selection", [] {
+const Enrol selection("selection", Scope::cpu, [](const Session& session) {
   constexpr int cameras = 1000;
   double first = 0;
   for (const double length : {1e3, 1e4, 1e5}) {
@@ -45,18 +43,16 @@ const Benchmark selection("surface selection", [] {
       for (const Camera& view : views) patches += selector.select(view, none).size();
     });
     if (first == 0) first = seconds;
-    fmt::print("selection on {:g} km of river, {} nodes: {:.2f} µs for {:.0f} patches, {:.2f}× the first\n",
-               length / 1000, tree.nodes.size(), 1e6 * seconds / cameras, static_cast<double>(patches) / cameras,
-               seconds / first);
+    session.record({fmt::format("selecting patches on {:g} km of river, one core", length / 1000), seconds / cameras,
+                    fmt::format("{} of {} nodes", patches / cameras, tree.nodes.size()), "1 km", first / cameras});
   }
 });
 
-void time_probes(const char* preset, const std::string& outputs) {
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / fmt::format("riffle-bench-{}", getpid());
+void time_probes(const Session& session, const char* preset, const std::string& outputs) {
+  Scratch scratch;
+  const std::filesystem::path folder = scratch.fresh();
   bake({preset, {"outputs=" + outputs}}, folder);
   const Water water(folder);
-  std::filesystem::remove_all(folder);
   const Moment moment(water, 1.234);
   const Random random(0);
   std::vector<Vector2> points;
@@ -70,14 +66,14 @@ void time_probes(const char* preset, const std::string& outputs) {
     std::ranges::transform(points, readings.begin(), [&](const Vector2& point) { return moment.probe(point); });
   });
   const double batched = best_seconds([&] { moment.probe(points, readings); });
-  const double nanoseconds = 1e9 / static_cast<double>(points.size());
-  fmt::print("probes scattered over {}: {:.0f} ns singly, {:.0f} ns in a batch, {:.1f}× faster\n", preset,
-             singly * nanoseconds, batched * nanoseconds, singly / batched);
+  session.record({fmt::format("a batch of {} probes over {}, one core", points.size(), preset), batched,
+                  fmt::format("{:.0f} ns a probe", 1e9 * batched / static_cast<double>(points.size())), "single probes",
+                  singly});
 }
 
-const Benchmark probes("surface probes", [] {
-  time_probes("rapids", R"(["flow", "height", "depth", "amplitude", "modulation", "waves"])");
-  time_probes("open-sea", R"(["displacement"])");
+const Enrol probes("probes", Scope::cpu, [](const Session& session) {
+  time_probes(session, "rapids", R"(["flow", "height", "depth", "amplitude", "modulation", "waves"])");
+  time_probes(session, "open-sea", R"(["displacement"])");
 });
 
 }  // namespace

@@ -98,7 +98,7 @@ class Settler {
       }
       if (progress) progress("flow", 1 / (1 + std::log(excess)));
 
-      hasten(stepper, solution.flow, seconds);
+      if (!options_.starts_dry) hasten(stepper, solution.flow, seconds);
     }
   }
 
@@ -196,7 +196,7 @@ Solution settle(const Problem& problem, const SettleOptions& options) {
 
   std::deque<Problem> coarser;
   const auto grid = [&](std::size_t level) -> const Problem& { return level == 0 ? problem : coarser[level - 1]; };
-  while (can_coarsen(grid(coarser.size()))) {
+  while (!options.starts_dry && can_coarsen(grid(coarser.size()))) {
     Problem coarse = coarsen(grid(coarser.size()));
     Route route = trace_route(coarse);
     if (route.trapped) break;
@@ -215,7 +215,7 @@ Solution settle(const Problem& problem, const SettleOptions& options) {
       coarser.pop_back();
     }
     fill_to_initial_level(here, start.flow.depth);
-    fill_hollows(here, routes[level], start.flow.depth);
+    if (!options.starts_dry) fill_hollows(here, routes[level], start.flow.depth);
     const Progress progress = [&](std::string_view stage, double done) {
       if (options.progress) options.progress(stage, (grids - 1 - level + done) / grids);
     };

@@ -23,6 +23,7 @@ struct SettleOptions {
   StepperFactory make_stepper = make_cpu_stepper;
   std::optional<int> step_limit;  // on each grid
   Progress progress;
+  bool starts_dry = false;  // with plain time stepping on one grid, as a baseline
 };
 
 struct Solution {
