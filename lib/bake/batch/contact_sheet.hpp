@@ -17,7 +17,7 @@ struct SheetLayout {
     int y;
   };
 
-  [[nodiscard]] int tiles_per_page() const { return columns * 32 / scale; }
+  [[nodiscard]] static int tiles_per_page() { return 96; }
   [[nodiscard]] int pages() const { return divide_up(tiles, tiles_per_page()); }
   [[nodiscard]] int tiles_on(int page) const { return std::min(tiles_per_page(), tiles - page * tiles_per_page()); }
   [[nodiscard]] int page_width() const { return gap + columns * (width + gap); }

@@ -84,7 +84,7 @@ Json stage_index(const BakeFolder& destination, const Batch& batch, const std::s
   pipeline(sheets.pages(), 2, [&](int page) -> std::function<void()> {
     const auto sheet = std::make_shared<ContactSheet>(sheets, page);
     parallel_for(sheets.tiles_on(page), [&](int tile) {
-      const int index = page * sheets.tiles_per_page() + tile;
+      const int index = page * SheetLayout::tiles_per_page() + tile;
       const BatchJob& job = batch.jobs[index];
       const fs::path folder = destination.path() / job.name;
       const bool is_baked = !failed.contains(job.name);
