@@ -1,8 +1,8 @@
 #include "river/landscapes.hpp"
 
-#include "core/noise.hpp"
 #include "core/parallel.hpp"
 #include "core/vector.hpp"
+#include "river/noise_kernel.hpp"
 
 namespace riffle::river {
 namespace {
@@ -122,22 +122,41 @@ class Valley {
     return design_.island * smoothstep(0.14F, 0.46F, x / design_.length) * smoothstep(0.9F, 0.56F, x / design_.length);
   }
 
-  [[nodiscard]] float elevation(float x, float y) const {
-    const float width = design_.half_width;
-    const auto wander = [&](int stream, float size, int octaves) {
-      return fractal_noise(random_.stream(stream), x / size, y / size, octaves);
+  /// At each of `xs`.
+  void elevations(std::span<const float> xs, float y, float* result) const {
+    const auto wander = [&](int stream, float widths, int octaves) {
+      return noise_along(random_.stream(stream), xs, y, widths * design_.half_width, octaves);
     };
+    const std::array noises{wander(0, 1.3F, 3), wander(1, 0.5F, 2), wander(2, 2, 3), wander(3, 0.45F, 3)};
+    for (std::size_t at = 0; at < xs.size(); ++at)
+      result[at] = elevation(xs[at], y, {noises[0][at], noises[1][at], noises[2][at], noises[3][at]});
+  }
+  [[nodiscard]] float elevation(float x, float y) const {
+    float result = 0;
+    elevations({&x, 1}, y, &result);
+    return result;
+  }
+
+ private:
+  struct Wander {
+    float banks;
+    float ledges;
+    float sides;
+    float bumps;
+  };
+
+  [[nodiscard]] float elevation(float x, float y, Wander wander) const {
+    const float width = design_.half_width;
     const float offset = y - middle(x);
     const float heading = (middle(x + 0.5F) - middle(x - 0.5F));
     const float narrowing = design_.island > 0 ? 1 - 0.22F * parting(x) / design_.island : 1;
     const float across = std::abs(std::abs(offset) - parting(x)) / std::sqrt(1 + square(heading)) /
-                         (width * narrowing) * (1 + 0.16F * wander(0, 1.3F * width, 3));
+                         (width * narrowing) * (1 + 0.16F * wander.banks);
     const float in_channel = smoothstep(1.2F, 0.35F, across);
 
     float level = design_.slope * (design_.length - x) + 10;
     for (const Ledge& ledge : design_.ledges) {
-      const float past =
-          (x - ledge.x - ledge.skew * std::clamp(offset, -width, width)) / width + 0.14F * wander(1, 0.5F * width, 2);
+      const float past = (x - ledge.x - ledge.skew * std::clamp(offset, -width, width)) / width + 0.14F * wander.ledges;
       const float run = mix(1.2F, 0.16F, in_channel);
       level += ledge.drop * (smoothstep(run, -run, past) -
                              0.7F * in_channel * smoothstep(0, 0.35F, past) * smoothstep(1.3F, 0.4F, past));
@@ -147,11 +166,10 @@ class Valley {
         (middle(x) - design_.breadth / 2) / design_.bend_length * std::clamp(offset / width, -1.0F, 1.0F);
     const float beyond = std::max(across - 1, 0.0F) * width;
     const float side = design_.valley_side * square(beyond) / (beyond + 0.6F * width);
-    return level - design_.depth * in_channel * (1 + 2 * bend) + side * (1 + 0.35F * wander(2, 2 * width, 3)) +
-           design_.depth * mix(0.1F, 0.06F, in_channel) * wander(3, 0.45F * width, 3);
+    return level - design_.depth * in_channel * (1 + 2 * bend) + side * (1 + 0.35F * wander.sides) +
+           design_.depth * mix(0.1F, 0.06F, in_channel) * wander.bumps;
   }
 
- private:
   Design design_;
   Random random_;
 };
@@ -197,9 +215,11 @@ Scenery make_scenery(Landscape landscape) {
                    std::round(design.cell_size * 1000) / 1000.0,
                    static_cast<int>(std::lround(design.length / design.cell_size)),
                    static_cast<int>(std::lround(design.breadth / design.cell_size))};
-  scenery.ground = generate(scenery.place.width, scenery.place.height, [&](int x, int y) {
-    const auto [east, north] = scenery.place.centre(x, y);
-    return valley.elevation(static_cast<float>(east), static_cast<float>(north));
+  scenery.ground = Plane(scenery.place.width, scenery.place.height);
+  std::vector<float> easts(scenery.place.width);
+  for (int x = 0; x < scenery.place.width; ++x) easts[x] = static_cast<float>(scenery.place.centre(x, 0)[0]);
+  parallel_for(scenery.place.height, [&](int y) {
+    valley.elevations(easts, static_cast<float>(scenery.place.centre(0, y)[1]), scenery.ground.row(y));
   });
 
   const Random random(static_cast<unsigned>(landscape) + 100);

@@ -154,6 +154,29 @@ TEST_CASE("libraries are compared job by job, with their pictures and particles"
   differs(here, {"spots/manifest", "pane/drops"});
 }
 
+TEST_CASE("meshes and volumes are compared by value") {
+  const Workspace here;
+  here.bake(small_river(here) + R"(, "cell_size": 1, "outputs": ["mesh", "volume"]})", "a");
+  here.ok("riffle fingerprint a -o a.json");
+  fresh_copy(here);
+  here.write("slow.py", R"(import json, pyopenvdb, struct
+grids, metadata = pyopenvdb.readAll("a/volume.vdb")
+next(grid for grid in grids if grid.name == "vel").mapOn(lambda v: (v[0] - 0.25, v[1], v[2]))
+pyopenvdb.write("b/volume.vdb", grids, metadata)
+mesh = bytearray(open("a/mesh.glb", "rb").read())
+end = 20 + struct.unpack_from("I", mesh, 12)[0]
+scene = json.loads(mesh[20:end])
+positions = scene["accessors"][scene["meshes"][0]["primitives"][0]["attributes"]["POSITION"]]
+first = end + 8 + scene["bufferViews"][positions["bufferView"]].get("byteOffset", 0)
+struct.pack_into("f", mesh, first, struct.unpack_from("f", mesh, first)[0] - 500)
+open("b/mesh.glb", "wb").write(mesh)
+)");
+  here.ok("/usr/bin/python3 slow.py");
+  here.refuses("riffle diff a b", {"vel is off by 0.25 m/s", "POSITION.x is off by 500"}, 1);
+  here.refuses("riffle diff a.json b", {"DIFFERS  volume", "DIFFERS  mesh"}, 1);
+  here.ok("riffle diff a.json b --tolerance volume=0.26 --tolerance mesh=501");
+}
+
 TEST_CASE("diff and fingerprint refuse bad usage, and overwrite only their own reports") {
   const Workspace here;
   bake_baseline(here);

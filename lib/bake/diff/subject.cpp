@@ -42,7 +42,8 @@ Subject read_bake(const fs::path& folder) {
   if (is_incomplete(manifest)) fail_input("the bake in {} is incomplete", folder.string());
   Subject subject{{{"kind", manifest.at("kind")}, {"draft", manifest.value("draft", false)}}, {}};
   // How a bake was made and stored is no difference.
-  static const std::set<std::string> history{"recipe", "inputs", "outputs", "report", "generator", "version", "target"};
+  static const std::set<std::string> history{"recipe",    "inputs",  "outputs", "report",
+                                             "generator", "version", "target",  "line_up"};
   for (const auto& item : manifest.items()) {
     if (item.value().is_structured() && !history.contains(item.key())) subject.facts[item.key()] = item.value();
   }
