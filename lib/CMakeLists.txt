@@ -5,7 +5,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
-find_package(tinyobjloader REQUIRED)
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 find_package(Vulkan REQUIRED COMPONENTS glslc)
 find_package(PkgConfig REQUIRED)
 set(surface_codecs_modules libdeflate libxxhash libzstd)
@@ -68,13 +68,14 @@ riffle_embed(riffle embedded_passes ${passes})
 file(GLOB engine_files CONFIGURE_DEPENDS engines/*/*.js engines/*/*.py engines/*/*.txt shaders/*.h)
 riffle_embed(riffle embedded_engine_files ${engine_files})
 target_include_directories(riffle PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(riffle SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_compile_features(riffle PUBLIC cxx_std_20)
 target_compile_definitions(riffle PRIVATE ${kernel_targets})
 target_link_libraries(riffle PUBLIC riffle_surface)
 target_link_libraries(
   riffle PRIVATE $<BUILD_INTERFACE:riffle_headers> $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:Vulkan::Headers> hwy::hwy
                  OpenEXR::OpenEXR OpenEXR::OpenEXRCore PNG::PNG TBB::tbb
-                 tinyobjloader::tinyobjloader_double PkgConfig::surface_codecs PkgConfig::codecs ${CMAKE_DL_LIBS})
+                 PkgConfig::surface_codecs PkgConfig::codecs ${CMAKE_DL_LIBS})
 
 add_subdirectory(formats/module)
 

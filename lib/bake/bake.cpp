@@ -42,7 +42,7 @@ Demand demand_of(const WrittenRecipe& recipe, const BakeOptions& options) {
 /// What a job takes beyond its simulation: frames on their way to their files, and the previews' pictures.
 double bytes_to_write(const LoadedJob& loaded) {
   constexpr double fixed_bytes = 8e6;
-  constexpr double preview_bytes = 400e6;  // the presets' take 80 to 400 MB
+  constexpr double preview_bytes = 450e6;  // the presets' take 80 to 450 MB
   constexpr double bytes_per_value = 8;    // a float, its sample, and that compressed
   double bytes = fixed_bytes + (loaded.job->common.wants("preview") ? preview_bytes : 0);
   for (const ImageOutput& output : loaded.plan.images) {

@@ -1,3 +1,8 @@
+// Map coordinates need doubles, and not every packager builds that variant. Its own namespace keeps it from meeting a
+// program's other copy.
+#define TINYOBJLOADER_IMPLEMENTATION
+#define TINYOBJLOADER_USE_DOUBLE
+#define tinyobj riffle_tinyobj
 #include <tiny_obj_loader.h>
 
 #include <charconv>

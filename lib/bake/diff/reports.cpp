@@ -16,7 +16,7 @@ std::string amount(double value, const Deviation& deviation) {
 std::string describe(const Deviation& deviation) {
   if (deviation.is_identical && deviation.max_error == 0) return "identical";
   if (deviation.max_error == 0) return "changed, by less than the fingerprint shows";
-  return fmt::format("{}off by {}{} (tolerance {}) at {}: {:.7g} in A, {:.7g} in B",
+  return fmt::format("{}off by {}{} (tolerance {}) in {}: {:.7g} in A, {:.7g} in B",
                      deviation.part.empty() ? "" : deviation.part + " is ", deviation.is_estimate ? "at least " : "",
                      amount(deviation.max_error, deviation), amount(deviation.tolerance, deviation), deviation.place,
                      deviation.a, deviation.b);
