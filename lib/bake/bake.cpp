@@ -11,6 +11,7 @@
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "formats/file.hpp"
+#include "formats/sequence.hpp"
 #include "gpu/compute.hpp"
 #include "recipe/reader.hpp"
 
@@ -33,10 +34,27 @@ Json start_manifest(const LoadedJob& loaded) {
           {"report", Json::object()}};
 }
 
+/// A numbered sequence of files can grow while each file that was read stays the same.
+void note_sequences(const Json& recipe, Demand& demand) {
+  if (!recipe.is_structured()) return;
+  for (const Json& value : recipe) note_sequences(value, demand);
+  if (!recipe.contains("path") || !recipe["path"].is_string()) return;
+  const fs::path pattern = demand.folder / recipe["path"].get<std::string>();
+  try {
+    const auto frames = find_sequence(pattern);
+    for (const auto& [frame, name] : frames) demand.key = hash_of(demand.key + name.string());
+    if (!frames.empty()) demand.sources.push_back(pattern.parent_path() / ".");
+  } catch (const Error&) {
+    demand.key.clear();  // loading the job will say what is wrong
+  }
+}
+
 Demand demand_of(const WrittenRecipe& recipe, const BakeOptions& options) {
-  const Json parts{build_hash(), options.draft, options.backend == Backend::gpu, options.device.name,
-                   merge_recipe(recipe)};
-  return {hash_of(parts.dump(-1, ' ', false, Json::error_handler_t::replace)), recipe.folder, recipe.files};
+  const Json parts{merge_recipe(recipe), build_hash(), options.draft, options.backend == Backend::gpu,
+                   options.device.name};
+  Demand demand{hash_of(parts.dump(-1, ' ', false, Json::error_handler_t::replace)), recipe.folder, recipe.files};
+  note_sequences(parts[0], demand);
+  return demand;
 }
 
 /// What a job takes beyond its simulation: frames on their way to their files, and the previews' pictures.

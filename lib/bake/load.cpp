@@ -1,6 +1,6 @@
 #include "bake/load.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <mutex>

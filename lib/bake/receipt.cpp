@@ -124,7 +124,7 @@ bool Receipt::answers(const Demand& demand) const {
 }
 
 std::vector<fs::path> Receipt::inputs(const Demand& demand) const {
-  std::vector<fs::path> paths = demand.recipes;
+  std::vector<fs::path> paths = demand.sources;
   for (const Json& note : json_.at("inputs")) paths.push_back(demand.folder / note[name_column].get<std::string>());
   return paths;
 }

@@ -13,7 +13,7 @@ namespace riffle {
 struct Demand {
   std::string key;                             // a hash of the build, the options and the merged recipe
   std::filesystem::path folder;                // where the inputs' paths start
-  std::vector<std::filesystem::path> recipes;  // the files that the recipe was read from
+  std::vector<std::filesystem::path> sources;  // the recipe's files, and the folders of its sequences
 };
 
 /// What a bake, or one shard of it, was asked for, read and wrote. It is kept in `.riffle`, and judges files by their
@@ -34,7 +34,7 @@ class Receipt {
 
   /// Whether it is for this demand, and the inputs are as they were.
   [[nodiscard]] bool answers(const Demand& demand) const;
-  /// The recipes' files too.
+  /// The demand's sources too.
   [[nodiscard]] std::vector<std::filesystem::path> inputs(const Demand& demand) const;
   [[nodiscard]] std::vector<std::string> files() const;
   /// Those of its files that are as they were written.

@@ -1,6 +1,6 @@
 #include "bake/shards.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bake/engines/kit_text.hpp"
 #include "bake/manifest.hpp"

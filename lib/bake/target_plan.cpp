@@ -1,6 +1,6 @@
 #include "bake/target_plan.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

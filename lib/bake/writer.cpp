@@ -1,6 +1,6 @@
 #include "bake/writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

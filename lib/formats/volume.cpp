@@ -1,6 +1,6 @@
 #include "formats/volume.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/file.hpp"
 #include "formats/module_loader.hpp"

@@ -102,6 +102,16 @@ TEST_CASE("changing only the waves or the target does not solve the river again,
   CHECK(solves("out", {"edges.west.discharge=11"}));
 }
 
+TEST_CASE("a frame that is added to a FLIP sequence makes the bake stale") {
+  const Workspace here;
+  here.bake(small_river(here) + R"(, "cell_size": 1, "outputs": ["volume"]})", "frames");
+  here.ok("cp frames/volume.vdb frames/1.vdb");
+  here.bake(R"({"kind": "river", "flip": {"path": "frames/#.vdb"}, "outputs": ["depth"]})");
+  CHECK(status_of(here, std::string(rebake) + " --depfile out.d") == "up to date");
+  CHECK(here.read("out.d").find("frames/.") != std::string::npos);
+  CHECK(status_of(here, std::string("cp frames/1.vdb frames/2.vdb && ") + rebake) == "baked");
+}
+
 TEST_CASE("--set takes any path from the shell's folder") {
   const Workspace here;
   here.write("recipes/wet.json", R"({"kind": "puddles"})");

@@ -1,6 +1,6 @@
 #include "bake/batch/library.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bake/batch/contact_sheet.hpp"
 #include "bake/manifest.hpp"

@@ -2,7 +2,7 @@
 // each it keeps the least, the greatest, the mean, the standard deviation, one value as a probe, and the sharpest
 // spike, which is half the most that a value stands off the mean of its four neighbours. None of these moves further
 // than the values do, so what passes against a bake passes against its fingerprint.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bake/river/obstacle_files.hpp"
 #include "core/fail.hpp"

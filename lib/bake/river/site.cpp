@@ -1,6 +1,6 @@
 #include "bake/river/site.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bake/river/solve_cache.hpp"
 #include "core/fail.hpp"
