@@ -85,7 +85,8 @@ Json base_of(const WrittenRecipe& recipe) {
 Json merge_recipe(const WrittenRecipe& recipe) {
   const Json base = base_of(recipe);
   return in_recipe(recipe.name, [&] {
-    if (base["kind"] == batch_kind) fail_key("kind", "a batch cannot be a job of another batch; list its jobs instead");
+    if (base["kind"] == batch_kind)
+      fail_key("kind", "a batch is not taken here, nor by another batch; give one of its jobs");
     const Kind& kind = find_kind(base["kind"].get<std::string>());
     Json merged = write_settings(binding_of(*kind.make_job()));
     merged.merge_patch(base);

@@ -29,11 +29,12 @@ void nudge(const Workspace& here, const std::string& file, int x, int y, float c
 /// Against the bake and against its fingerprint, either way round.
 void differs(const Workspace& here, const std::vector<std::string>& words, const std::string& options = "") {
   for (const std::string sides : {"a b", "a.json b", "b a.json"})
-    here.refuses("riffle diff " + sides + options, words, 1);
+    here.refuses(fmt::format("riffle diff {}{}", sides, options), words, 1);
 }
 
 void agrees(const Workspace& here, const std::string& options = "") {
-  for (const std::string sides : {"a b", "a.json b", "b a.json"}) here.ok("riffle diff " + sides + options);
+  for (const std::string sides : {"a b", "a.json b", "b a.json"})
+    here.ok(fmt::format("riffle diff {}{}", sides, options));
 }
 
 }  // namespace
@@ -47,7 +48,7 @@ TEST_CASE("diff reads the files, and measures one changed texel in its unit") {
   const Run run = here.run("riffle diff a b --json --junit r.xml --html r.html");
   CHECK(run.status == 1);
   const Json outputs = Json::parse(run.out)["outputs"];
-  const Json flow = outputs[1];
+  const Json& flow = outputs[1];
   CHECK(std::ranges::count(outputs, false, [](const Json& one) { return one["passed"].get<bool>(); }) == 1);
   CHECK(flow["unit"] == "m/s");
   CHECK(flow["max_error"].get<double>() == doctest::Approx(0.5).epsilon(0.002));

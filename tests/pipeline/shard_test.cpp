@@ -57,7 +57,7 @@ TEST_CASE("a shard writes only its share, and a missing, damaged or stale one is
   // Without the receipts, a plain bake does the work again.
   here.ok("rm -r out; for i in 1 2; do " + bake + "--shard $i/3; done; rm -r out/.riffle && " + bake + same_as_single);
   for (const std::string shard : {"0/3", "4/3", "1", "1/0", "-1/2", "1/2x", "1/99999999999"})
-    here.refuses(bake + "--shard=" + shard, {"--shard"});
+    here.refuses(fmt::format("{}--shard={}", bake, shard), {"--shard"});
 }
 
 }  // namespace riffle::test

@@ -94,7 +94,8 @@ void compare_output(const differ::Output& a, const differ::Output& b, const diff
     } else {
       compare_facts(first->outline(), second->outline(), "", 1e-9, faults);
     }
-    for (const std::string& fault : faults) result.faults.push_back(name.empty() ? fault : name + ": " + fault);
+    for (const std::string& fault : faults)
+      result.faults.push_back(name.empty() ? fault : fmt::format("{}: {}", name, fault));
     // Once a list has changed, its columns no longer line up.
     if (!faults.empty()) return;
     if (first->channels.empty()) continue;

@@ -29,7 +29,7 @@ class Columns {
     for (auto& [name, numbers] : columns_) {
       if (numbers.empty()) continue;
       const auto values = std::make_shared<const std::vector<double>>(std::move(numbers));
-      Part part{type + ": " + name, "", {name}, static_cast<int>(values->size())};
+      Part part{fmt::format("{}: {}", type, name), "", {name}, static_cast<int>(values->size())};
       part.datum = std::isfinite(values->front()) ? 64 * std::trunc(values->front() / 64) : 0;
       part.open = [values] {
         return [values](int /*cell*/, double datum) {
