@@ -139,7 +139,7 @@ TEST_CASE("every target, format and tiling gives the same water") {
        {R"("target": "unreal")", R"("target": "unity-mobile")", R"("target": "threejs", "layout": "array")",
         R"("target": "hdrp")", R"("target": "godot", "tile_size": 128)"}) {
     CAPTURE(keys);
-    bake_reach(here, surface_outputs + ", " + keys, "other");
+    bake_reach(here, fmt::format("{}, {}", surface_outputs, keys), "other");
     const std::vector<Reading> other = probe("other");
     for (std::size_t index = 0; index < points.size(); ++index) {
       // Eight bits hold the flow to 2 cm/s, which shifts the waves a little.

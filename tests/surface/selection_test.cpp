@@ -271,8 +271,8 @@ TEST_CASE("selection on a steep river with a cliff, in map coordinates and tiles
 TEST_CASE("selection on open water, across the joins of its roots: the same") {
   const Workspace here;
   bake_swell(here, R"(, "patch_levels": 3, "patches": {"detail_distance": 6})");
-  std::vector<std::array<int, 2>> leaves;
-  for (int index = 0; index < 64; ++index) leaves.push_back({index % 8 - 4, index / 8 - 4});
+  std::vector<std::array<int, 2>> leaves(64);
+  for (int index = 0; index < 64; ++index) leaves[index] = {index % 8 - 4, index / 8 - 4};
   Sweep sweep(here / "out", leaves, -4, 8);
   sweep.run(500, 4, 170);
   sweep.require_sound();
