@@ -87,6 +87,20 @@ TEST_CASE("a capsule dips the water to its underside, raises it by the velocity 
   CHECK_THROWS_WITH(moment.update(0, {.capsules = flattened}), doctest::Contains("capsule 0: its radius"));
 }
 
+TEST_CASE("water that a blast throws into view is not culled") {
+  const Workspace here;
+  Moment moment(flat_water(here));
+  const Camera upward = Camera::perspective({0, 0, 1}, {10, 0, 4}, 20, 1);
+  CHECK(moment.select(upward).empty());
+  const std::array blast{Effect{{10, 0}, 1.5, 4, 0, 0}};
+  moment.update(0, {blast});
+  float highest = 0;
+  for (const Patch& patch : moment.select(upward)) {
+    for (const Vertex& vertex : vertices_of(moment, patch, upward.eye)) highest = std::max(highest, vertex.position[2]);
+  }
+  CHECK(highest > 3.9F);
+}
+
 TEST_CASE("no triangle shows inside a hull, among waves and splashes and at any distance") {
   const Workspace here;
   bake_swell(here, R"(, "patches": {"detail_distance": 12})");
