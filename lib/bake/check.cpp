@@ -35,7 +35,7 @@ void audit_images(const std::filesystem::path& folder, const Json& entry) {
     }
     for (int tile = 0; cell % baked.layout().cells_per_page() == 0 && tile < baked.files_per_page(); ++tile) {
       const int file = baked.layout().place(cell).page * baked.files_per_page() + tile;
-      if (baked.page_hash(tile) != entry.at("file_hashes").at(file)) {
+      if (entry.at("file_hashes").at(file) != baked.page_hash(tile)) {
         fail_input("{} does not hold what the manifest says; it was changed or damaged",
                    entry["files"][file].get<std::string>());
       }
@@ -59,12 +59,12 @@ void audit_output(const std::filesystem::path& folder, const Json& entry) {
   } else {
     for (std::size_t index = 0; index < entry["files"].size(); ++index) {
       const std::string file = entry["files"][index];
-      if (hash_of(read_file(folder / file)) != entry.at("file_hashes").at(index)) {
+      if (entry.at("file_hashes").at(index) != hash_of(read_file(folder / file))) {
         fail_input("{} does not hold what the manifest says; it was changed or damaged", file);
       }
     }
   }
-  if (combined_hash(entry.at("file_hashes")) != entry.at("hash")) fail_input("its hash is not that of its files");
+  if (entry.at("hash") != combined_hash(entry.at("file_hashes"))) fail_input("its hash is not that of its files");
 }
 
 }  // namespace
