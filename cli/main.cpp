@@ -34,7 +34,7 @@ class Parser final : public Options {
   }
   void texts(const char* names, const char* shape, std::vector<std::string>& values, const char* help) override {
     const auto keep = [&values](const CLI::results_t& given) { return values = given, true; };
-    app_.add_option(names, keep, help)->type_name(shape)->take_all();
+    app_.add_option(names, keep, help)->type_name(shape)->take_all()->allow_extra_args(*names != '-');
   }
   void choice(const char* names, std::string& value, const std::vector<std::string>& allowed,
               const char* help) override {
