@@ -32,7 +32,7 @@ const Enrol long_river("long-river", Scope::whole, [](const Session& session) {
   for (const int side : {1024, 4096}) {
     const river::Problem problem = long_valley(side);
     river::Solution ours;
-    const double seconds = seconds_of([&] { ours = settle(problem); });
+    const double seconds = best_seconds([&] { ours = settle(problem); }, 2);
     const double peak = peak_memory();
     river::SettleOptions plain;
     plain.starts_dry = true;

@@ -26,6 +26,8 @@ inline std::size_t stagger() {
   return ++count * 5 % 64 * 64;
 }
 
+enum class Start { zeros, unset };
+
 /// A 2-D array whose row 0 is the SOUTH edge; files flip it. It starts as zeros, and pages that are never written
 /// take no memory. Rows are aligned and padded for whole-vector access, and `halo` more rows and at least as many
 /// columns can be addressed on every side.
@@ -35,12 +37,12 @@ class Grid {
 
  public:
   Grid() = default;
-  Grid(int width, int height, int halo = 0)
+  Grid(int width, int height, int halo = 0, Start start = Start::zeros)
       : width_(width),
         height_(height),
         halo_(halo),
         stride_(round_up(width, max_lanes) + round_up(2 * halo, max_lanes)),
-        storage_(std::calloc(capacity() * sizeof(T) + alignment + page_bytes, 1)) {
+        storage_(start == Start::zeros ? std::calloc(bytes(), 1) : std::malloc(bytes())) {
     if (!storage_) throw std::bad_alloc();
     const auto misalignment = reinterpret_cast<std::uintptr_t>(storage_.get()) % alignment;
     first_ = reinterpret_cast<T*>(static_cast<char*>(storage_.get()) + (alignment - misalignment) + stagger());
@@ -91,6 +93,7 @@ class Grid {
   };
 
   [[nodiscard]] std::size_t capacity() const { return (height_ + 2 * halo_) * stride_ + 2 * std::ptrdiff_t{max_lanes}; }
+  [[nodiscard]] std::size_t bytes() const { return capacity() * sizeof(T) + alignment + page_bytes; }
 
   int width_ = 0;
   int height_ = 0;

@@ -40,6 +40,21 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
+Image image_to_fill(int width, int height, std::size_t channels, int halo) {
+  Image image;
+  for (std::size_t channel = 0; channel < channels; ++channel) image.emplace_back(width, height, halo, Start::unset);
+  constexpr int band = 128;  // rows
+  parallel_for(divide_up(height, band), [&](int index) {
+    for (Plane& plane : image) {
+      const std::span all = plane.storage();
+      if (index == 0) std::fill(all.data(), plane.row(0), 0.0F);
+      for (int y = index * band; y < std::min((index + 1) * band, height); ++y)
+        std::fill(plane.row(y) + width, y + 1 < height ? plane.row(y + 1) : all.data() + all.size(), 0.0F);
+    }
+  });
+  return image;
+}
+
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 }  // namespace riffle

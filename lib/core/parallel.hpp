@@ -23,6 +23,10 @@ void with_threads(int threads, const std::function<void()>& work);
 
 int thread_count();
 
+/// An image for a kernel that writes every cell: only its halo and padding are cleared. Clearing the rest is serial,
+/// and would take longer than the kernel does on many cores.
+Image image_to_fill(int width, int height, std::size_t channels, int halo = 0);
+
 /// Calls `body(x, y)` for every cell, rows in parallel.
 template <class Body>
 void for_each_cell(int width, int height, const Body& body) {

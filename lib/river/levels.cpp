@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "core/parallel.hpp"
+#include "river/wet_area.hpp"
 
 namespace riffle::river {
 namespace {
@@ -67,7 +67,7 @@ State refine(const Problem& coarse, const Flow& flow, const Problem& fine) {
   Plane& depth = state.flow.depth;
   Plane east(width, height);  // velocities at cell centres
   Plane north(width, height);
-  for_each_cell(width, height, [&, width = width, height = height](int x, int y) {
+  const auto interpolate = [&, width = width, height = height](int x, int y) {
     if (flow.depth(x / 2, y / 2) <= 0 || is_wall(fine.bed(x, y))) return;
     float weights = 0;
     float level = 0;
@@ -90,6 +90,10 @@ State refine(const Problem& coarse, const Flow& flow, const Problem& fine) {
     depth(x, y) = std::clamp(level / weights, 0.0F, 2 * deepest);
     east(x, y) = discharge_east / mean_depth;
     north(x, y) = discharge_north / mean_depth;
+  };
+  parallel_for(height, [&](int y) {
+    const auto [first, last] = used_span(flow.depth, y / 2);
+    for (int x = 2 * first; x < std::min(2 * last, fine.place.width); ++x) interpolate(x, y);
   });
 
   const auto set_face = [&](Cell cell, Cell next, const Plane& centred, Plane& velocity, Plane& discharge) {
@@ -102,7 +106,7 @@ State refine(const Problem& coarse, const Flow& flow, const Problem& fine) {
     velocity(cell.x, cell.y) = speed;
     discharge(cell.x, cell.y) = speed * over_sill;
   };
-  for_each_cell(width, height, [&](int x, int y) {
+  for_each_used(depth, [&](int x, int y) {
     set_face({x, y}, {x + 1, y}, east, state.east_velocity, state.flow.east);
     set_face({x, y}, {x, y + 1}, north, state.north_velocity, state.flow.north);
   });

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/fail.hpp"
+#include "core/machine.hpp"
 #include "core/parallel.hpp"
 
 namespace riffle::river {
@@ -93,17 +94,13 @@ class Multigrid {
     if (depth + 1 == levels_.size()) return coarsest_.solve(supply);
     const Level& level = levels_[depth];
     Vector x = level.damping.cwiseProduct(supply);
-    const auto smooth = [&] { x += level.damping.cwiseProduct(supply - level.times(x)); };
-    smooth();
     const Vector residual = supply - level.times(x);
     Vector gathered = Vector::Zero(levels_[depth + 1].matrix.rows());
     for (Eigen::Index node = 0; node < x.size(); ++node) gathered[level.parent[node]] += residual[node];
     // Merged nodes are twice too stiff in two dimensions, which this nearly undoes.
     const Vector correction = 1.8 * cycle(gathered, depth + 1);
     for (Eigen::Index node = 0; node < x.size(); ++node) x[node] += correction[level.parent[node]];
-    smooth();
-    smooth();
-    return x;
+    return x + level.damping.cwiseProduct(supply - level.times(x));
   }
 
  private:
@@ -116,6 +113,8 @@ class Multigrid {
 std::vector<double> solve(const PoissonProblem& problem) {
   const Eigen::Index size = std::ssize(problem.cells);
   if (size == 0) return {};
+  require_memory(400.0 * static_cast<double>(size), fmt::format("conserving the flow in {} wet cells", size),
+                 "raise map_cell_size");
   std::vector<double> diagonal = problem.leak;
   Entries entries;
   for (const auto& [from, to, conductance] : problem.links) {
@@ -131,7 +130,7 @@ std::vector<double> solve(const PoissonProblem& problem) {
   Vector x = Vector::Zero(size);
   Vector direction = Vector::Zero(size);
   // Errors add up along a river, so they are summed as they are and not as squares.
-  const double enough = 1e-5 * residual.lpNorm<1>();
+  const double enough = 1e-4 * residual.lpNorm<1>();
   double before = 1;
   for (int step = 0; residual.lpNorm<1>() > enough; ++step) {
     if (step == 1000) fail_input("the flow cannot be made to conserve water; its depths differ too widely");

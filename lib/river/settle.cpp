@@ -28,7 +28,8 @@ constexpr float slow_current = 0.1F;  // m/s
 Change compare(const Flow& before, const Flow& after) {
   const auto in_row = [&](int y) {
     Change row;
-    for (int x = 0; x < after.depth.width(); ++x) {
+    const auto [first, last] = used_span(after.depth, y);
+    for (int x = first; x < last; ++x) {
       if (after.depth(x, y) <= scheme::dry_depth) continue;
       const float deeper = std::abs(after.depth(x, y) - before.depth(x, y));
       row.volume += deeper;
@@ -83,7 +84,10 @@ class Settler {
     std::unique_ptr<Stepper> stepper = options_.make_stepper(problem_, std::move(start));
     Solution solution{Flow(width, height), {}};
     Flow earlier(width, height);
-    for (double window = std::max(64, (width + height) / 6);; window *= 1.12) {
+    int windows = 0;
+    constexpr int first_window = 192;                         // steps, at the most
+    const int crossing = std::max(64, (width + height) / 6);  // steps in which a lake's sloshing averages out
+    for (double window = options_.starts_dry ? crossing : std::min(crossing, first_window);; window *= 1.12) {
       std::swap(earlier, solution.flow);
       const int steps = round_up(static_cast<int>(window), scheme::averaging_interval);
       const double seconds = stepper->advance(steps, solution.flow);
@@ -98,27 +102,26 @@ class Settler {
       }
       if (progress) progress("flow", 1 / (1 + std::log(excess)));
 
-      if (!options_.starts_dry) hasten(stepper, solution.flow, seconds);
+      if (options_.starts_dry) continue;
+      // A correction shows as a change in the next window, so none is made near the end. Nor is any made in late
+      // windows, so that it cannot keep a river unsettled.
+      const bool may_correct = ++windows <= 16 && excess > 3;
+      const std::vector<Lift> lifts =
+          steps >= crossing ? estimate_lifts(problem_, route_, solution.flow, seconds) : std::vector<Lift>();
+      if (may_correct || !lifts.empty()) hasten(stepper, lifts);
     }
   }
 
  private:
   /// Moves the state towards the steady one where time stepping would be slow to.
-  void hasten(std::unique_ptr<Stepper>& stepper, const Flow& mean, double seconds) {
-    // The first window holds the start's own sloshing. Later ones are left alone, so this cannot keep a river
-    // unsettled.
-    const bool may_correct = ++windows_ >= 2 && windows_ <= 16;
-    const std::vector<Lift> lifts = estimate_lifts(problem_, route_, mean, seconds);
-    const std::optional<Surplus> surplus =
-        may_correct && lifts.empty() ? Surplus::measure(problem_, mean) : std::nullopt;
-    if (lifts.empty() && !surplus) return;
+  void hasten(std::unique_ptr<Stepper>& stepper, const std::vector<Lift>& lifts) const {
     State state = stepper->release();
     stepper.reset();
     for (const Lift& lift : lifts) {
       for (const auto [x, y] : lift.lake->cells)
         state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
     }
-    if (surplus) surplus->remove(problem_, state);
+    if (lifts.empty()) remove_surplus(problem_, state);
     stepper = options_.make_stepper(problem_, std::move(state));
   }
 
@@ -157,13 +160,13 @@ class Settler {
   const Route& route_;
   const SettleOptions& options_;
   bool is_final_;
-  int windows_ = 0;
 };
 
-/// A grid is worth solving on while the river is still a few cells wide there.
+/// A grid is worth solving on while the river is still a few cells wide there; on a large map, even two.
 bool can_coarsen(const Problem& problem) {
+  const double fewest_across = problem.place.cells() > 500'000 ? 2 : 3;
   return std::min(problem.place.width, problem.place.height) >= 32 &&
-         Regime(problem.supplied()).width >= 6 * problem.cell_size();
+         Regime(problem.supplied()).width >= 2 * fewest_across * problem.cell_size();
 }
 
 }  // namespace

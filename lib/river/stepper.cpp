@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "river/opening_flux.hpp"
 #include "river/step_kernel.hpp"
+#include "river/wet_area.hpp"
 
 namespace riffle::river {
 namespace {
@@ -31,7 +32,7 @@ class CpuStepper final : public Stepper {
     states_ = {std::move(start), State(width, height)};
     const int words = divide_up(divide_up(width, chunk_width), chunks_per_word);
     live_ = {Grid<ChunkWord>(words, height, 1), Grid<ChunkWord>(words, height, 1)};
-    for_each_cell(width, height, [&](int x, int y) {
+    for_each_used(states_[0].flow.depth, [&](int x, int y) {
       if (states_[0].flow.depth(x, y) > 0) wake(live_[0], {x, y});
     });
   }
@@ -82,10 +83,9 @@ class CpuStepper final : public Stepper {
   void clear(Flow& mean) const {
     parallel_for(problem_.place.height + 1, [&](int row) {
       for (Plane* plane : {&mean.depth, &mean.east, &mean.north}) {
-        const std::span line(plane->row(row - 1) - 1, problem_.place.width + 1);
-        const auto is_set = [](float value) { return std::bit_cast<std::uint32_t>(value) != 0; };
-        const auto first = std::ranges::find_if(line, is_set);
-        if (first != line.end()) std::fill(first, std::find_if(line.rbegin(), line.rend(), is_set).base(), 0.0F);
+        const auto [first, last] = used_span(*plane, row - 1);
+        std::fill(plane->row(row - 1) + first, plane->row(row - 1) + last, 0.0F);
+        if ((*plane)(-1, row - 1) != 0) (*plane)(-1, row - 1) = 0;
       }
     });
   }
@@ -186,7 +186,8 @@ class CpuStepper final : public Stepper {
 float signal_speed(const Problem& problem, const State& state) {
   const auto in_row = [&](int y) {
     float fastest = 0;
-    for (int x = 0; x < problem.place.width; ++x) {
+    const auto [first, last] = used_span(state.flow.depth, y);
+    for (int x = first; x < last; ++x) {
       const float drift = std::abs(state.east_velocity(x, y)) + std::abs(state.north_velocity(x, y));
       const float depth = state.flow.depth(x, y);
       if (depth > 0 || drift > 0) fastest = std::max(fastest, signal_speed(drift, depth));

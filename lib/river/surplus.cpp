@@ -1,81 +1,114 @@
+// What crosses a contour of the surface is the supply above it less what is being stored above it. By Manning's law,
+// discharge goes as depth^(5/3) × slope^(1/2). So where it is too much by a share e, the level z is too high by δ with
+//   e = 5/3 · δ/depth + 1/2 · dδ/dz,
+// which is integrated from the outlet upward.
 #include "river/surplus.hpp"
 
 #include <utility>
 
+#include "core/filters.hpp"
 #include "core/parallel.hpp"
+#include "river/wet_area.hpp"
 
 namespace riffle::river {
 namespace {
 
 constexpr int bands = 256;
+constexpr float film = 1e-3F;  // m
+
+/// Over the cells whose level is in one band; discharges are per unit of a cell's width.
+struct Band {
+  double gained = 0;     // what leaves its cells less what is supplied to them
+  double discharge = 0;  // Σ|q|
+  double speed = 0;      // Σ|q|/depth
+};
+
+class Contours {
+ public:
+  Contours(const Problem& problem, const Flow& flow) : problem_(problem), flow_(flow) {
+    for (int y = 0; y < problem.place.height; ++y) {
+      const auto [first, last] = used_span(flow.depth, y);
+      for (int x = first; x < last; ++x) {
+        if (flow.depth(x, y) <= film) continue;
+        wet.push_back({x, y});
+        levels_ = levels_.with({level_at({x, y}), level_at({x, y})});
+      }
+    }
+  }
+
+  [[nodiscard]] float fall() const { return levels_.high - levels_.low; }
+  /// From 0 at the lowest level to `bands` at the highest.
+  [[nodiscard]] float position(Cell cell) const {
+    return std::clamp((level_at(cell) - levels_.low) / fall() * bands, 0.0F, bands - 1e-3F);
+  }
+
+  [[nodiscard]] std::vector<Band> measure() const {
+    std::vector<Band> all(bands);
+    const auto band_of = [&](Cell cell) -> Band& { return all[static_cast<std::size_t>(position(cell))]; };
+    for (const Cell cell : wet) {
+      Band& band = band_of(cell);
+      for (const Side side : sides) band.gained += flow_.leaving(cell, side);
+      const float discharge = std::abs(flow_.east(cell.x, cell.y)) + std::abs(flow_.north(cell.x, cell.y));
+      band.discharge += discharge;
+      band.speed += discharge / flow_.depth(cell.x, cell.y);
+    }
+    for (const Spring& spring : problem_.springs) band_of(spring.cell).gained -= spring.rise * problem_.place.cell_size;
+    return all;
+  }
+
+  std::vector<Cell> wet;
+
+ private:
+  [[nodiscard]] float level_at(Cell cell) const { return problem_.bed_at(cell) + flow_.depth(cell.x, cell.y); }
+
+  const Problem& problem_;
+  const Flow& flow_;
+  Range levels_;
+};
 
 }  // namespace
 
-int Surplus::band_of(float level) const {
-  return std::clamp(static_cast<int>((top_ - level) / fall_ * bands), 0, bands - 1);
-}
-
-std::optional<Surplus> Surplus::measure(const Problem& problem, const Flow& mean) {
-  const auto level = [&](Cell cell) { return problem.bed_at(cell) + mean.depth(cell.x, cell.y); };
-  const auto each_wet_cell = [&](const auto& visit) {
-    for (int y = 0; y < problem.place.height; ++y) {
-      for (int x = 0; x < problem.place.width; ++x) {
-        if (mean.depth(x, y) > 1e-3F) visit(Cell{x, y});
-      }
-    }
-  };
-  std::vector<float> depths;  // of every seventh cell
-  float top = -wall_bed;
-  float bottom = wall_bed;
-  std::size_t count = 0;
-  each_wet_cell([&](Cell cell) {
-    top = std::max(top, level(cell));
-    bottom = std::min(bottom, level(cell));
-    if (count++ % 7 == 0) depths.push_back(mean.depth(cell.x, cell.y));
-  });
-  Surplus surplus;
-  surplus.top_ = top;
-  surplus.fall_ = top - bottom;
-  surplus.depth_ = std::min(quantile(std::move(depths), 0.6), 2 * Regime(problem.supplied()).depth);
-  if (problem.supplied() <= 0 || surplus.fall_ < 3 * surplus.depth_) return std::nullopt;
-
-  // Per unit of a cell's width, m²/s.
-  std::vector<double> passed(bands);
-  std::vector<double> supplied(bands);
-  each_wet_cell([&](Cell cell) {
-    double& sum = passed[surplus.band_of(level(cell))];
-    for (const Side side : sides) sum += mean.leaving(cell, side);
-  });
-  for (const Spring& spring : problem.springs)
-    supplied[surplus.band_of(level(spring.cell))] += spring.rise * problem.place.cell_size;
-  for (const Opening& opening : problem.openings) {
-    if (opening.type != Opening::Type::inlet) continue;
-    supplied[surplus.band_of(level(opening.cell))] += opening.value;
-    passed[surplus.band_of(level(opening.cell))] += opening.value;
-  }
-  const double total = problem.supplied() / problem.place.cell_size;
-  double excess = 0;
-  double largest = 0;
-  for (int band = 0; band < bands; ++band) {
-    excess += (passed[band] - supplied[band]) / total;
-    surplus.excess_.push_back(static_cast<float>(excess));
-    largest = std::max(largest, std::abs(excess));
-  }
+void remove_surplus(const Problem& problem, State& state) {
+  if (problem.supplied() <= 0) return;
+  const Contours contours(problem, state.flow);
+  if (contours.wet.empty() || contours.fall() < 1.5F * Regime(problem.supplied()).depth) return;
+  const std::vector<Band> measured = contours.measure();
+  std::vector<float> excess(bands + 1);  // e, at the foot of each band
+  for (int band = bands - 1; band >= 0; --band)
+    excess[band] =
+        excess[band + 1] + static_cast<float>(measured[band].gained * problem.place.cell_size / problem.supplied());
   // Far out of balance the river is still finding its course, and there is no depth to correct.
-  return largest > 0.004 && largest < 0.5 ? std::optional(surplus) : std::nullopt;
-}
+  const auto [least, most] = std::ranges::minmax(excess);
+  if (std::max(most, -least) < 0.002F || std::max(most, -least) > 0.5F) return;
 
-void Surplus::remove(const Problem& problem, State& state) const {
-  for_each_cell(problem.place.width, problem.place.height, [&](int x, int y) {
-    float& depth = state.flow.depth(x, y);
-    if (depth <= scheme::dry_depth) return;
-    const float excess = excess_[band_of(problem.bed(x, y) + depth)];
-    const float before = std::exchange(depth, std::max(depth - 0.6F * excess * depth_, 0.5F * depth));
-    const float slowed = 1 - 0.4F * excess;
-    for (Plane* velocity : {&state.east_velocity, &state.north_velocity}) (*velocity)(x, y) *= slowed;
-    for (Plane* discharge : {&state.flow.east, &state.flow.north})
-      (*discharge)(x, y) *= slowed * std::min(depth / before, 1.5F);
+  const bool is_held = std::ranges::any_of(problem.openings, [&](const Opening& opening) {
+    return opening.type == Opening::Type::level && state.flow.leaving(opening.cell, opening.side) > 0;
   });
+  std::vector<float> rise(bands + 1);        // δ
+  std::vector<float> quickening(bands + 1);  // the share by which the speed is too high
+  float depth = Regime(problem.supplied()).depth;
+  for (int band = 0; band < bands; ++band) {
+    if (measured[band].speed > 0) depth = static_cast<float>(measured[band].discharge / measured[band].speed);
+    if (band == 0 && !is_held) rise[0] = 0.6F * excess[0] * depth;
+    const float ratio = contours.fall() / bands / (0.3F * depth);
+    rise[band + 1] = mix(rise[band], 0.3F * (excess[band] + excess[band + 1]) * depth, ratio / (1 + ratio));
+    for (const int edge : {band, band + 1})
+      quickening[edge] = std::clamp(excess[edge] - rise[edge] / depth, -0.5F, 0.5F);
+  }
+
+  for (const Cell cell : contours.wet) {
+    const float at = contours.position(cell);
+    const auto between = [&](const std::vector<float>& values) {
+      return mix(values[static_cast<int>(at)], values[static_cast<int>(at) + 1], fraction(at));
+    };
+    const auto [x, y] = cell;
+    float& here = state.flow.depth(x, y);
+    const float kept = std::clamp(1 - between(rise) / here, 0.5F, 1.5F);
+    const float slowed = 1 - between(quickening);
+    here *= kept;
+    for (Plane* velocity : {&state.east_velocity, &state.north_velocity}) (*velocity)(x, y) *= slowed;
+    for (Plane* discharge : {&state.flow.east, &state.flow.north}) (*discharge)(x, y) *= slowed * kept;
+  }
 }
 
 }  // namespace riffle::river

@@ -34,6 +34,19 @@ std::vector<Cell> below_initial_level(const Problem& problem) {
 
 }  // namespace
 
+std::pair<int, int> used_span(const Plane& plane, int y) {
+  constexpr int block = 64;
+  static constexpr std::array<float, block> blank{};
+  const auto is_blank = [&](int from, int to) {
+    return std::memcmp(plane.row(y) + from, blank.data(), (to - from) * sizeof(float)) == 0;
+  };
+  int first = 0;
+  int last = plane.width();
+  while (first < last && is_blank(first, std::min(first + block, last))) first = std::min(first + block, last);
+  while (first < last && is_blank(std::max(last - block, first), last)) last = std::max(last - block, first);
+  return {first, last};
+}
+
 void fill_to_initial_level(const Problem& problem, Plane& depth) {
   for (const auto [x, y] : below_initial_level(problem)) {
     depth(x, y) = std::max(depth(x, y), *problem.initial_level - problem.bed(x, y));
@@ -57,7 +70,7 @@ void keep_fed_water(const Problem& problem, Flow& flow) {
     const float over_sill = depth(from) - std::max(problem.bed_at(next) - problem.bed_at(from), 0.0F);
     return flow.leaving(from, side) > carrying || std::min(over_sill, depth(next)) > film;
   });
-  for_each_cell(problem.place.width, problem.place.height, [&](int x, int y) {
+  for_each_used(flow.depth, [&](int x, int y) {
     if (depth({x, y}) != 0 && (!fed(x, y) || depth({x, y}) <= scheme::dry_depth)) flow.depth(x, y) = 0;
   });
 }

@@ -16,6 +16,7 @@ using namespace waves;
 
 void advect_row(const AdvectionPoints& points, std::span<const AdvectedLayer> layers, int y, Image& sum) {
   const std::size_t channels = sum.size();
+  for (Plane& plane : sum) std::fill_n(plane.row(y), plane.width(), 0.0F);
   for (int x = 0; x < sum[0].width(); x += lanes) {
     const auto here = [&](const Plane& plane) { return load(plane.row(y) + x); };
     for (const AdvectedLayer& layer : layers) {
@@ -46,7 +47,7 @@ HWY_EXPORT(advect_row);
 
 Image waves::advect(const AdvectionPoints& points, std::span<const AdvectedLayer> layers) {
   const Plane& shape = points.flow->front();
-  Image sum = make_image(shape.width(), shape.height(), layers.front().tile->size());
+  Image sum = image_to_fill(shape.width(), shape.height(), layers.front().tile->size());
   parallel_for(shape.height(), [&](int y) { HWY_DYNAMIC_DISPATCH(advect_row)(points, layers, y, sum); });
   return sum;
 }

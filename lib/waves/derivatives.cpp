@@ -110,7 +110,7 @@ std::span<const float> waves::difference_weights(Border border) {
 waves::Derivatives waves::differentiate(const Image& displacement, const Plane* base, float cell_size, Border border) {
   const int width = displacement[0].width();
   const int height = displacement[0].height();
-  Derivatives out{make_image(width, height, 3), Plane(width, height)};
+  Derivatives out{image_to_fill(width, height, 3), std::move(image_to_fill(width, height, 1)[0])};
   parallel_for(height, [&](int y) {
     HWY_DYNAMIC_DISPATCH(differentiate_row)(displacement, base, cell_size, border, y, out);
   });

@@ -204,14 +204,13 @@ Image Synthesis::frame(const Loop& loop, int frame) const {
   for (int cycles = -most_cycles_; cycles <= most_cycles_; ++cycles) {
     turns.emplace_back(std::polar(1.0, -2 * pi * turns_at(cycles, loop, frame)));
   }
-  Image half = make_image(rows(), plan_.size, 6);
+  Image half = image_to_fill(rows(), plan_.size, 6);
   parallel_for(divide_up(rows(), max_lanes), [&](int block) {
     HWY_DYNAMIC_DISPATCH(transform_rows)(plan_, turns.data(), block * max_lanes, half);
   });
 
   // The halo pads the rows, so that a column does not fall into one cache set.
-  Image fields(3);
-  parallel_for(3, [&](int field) { fields[field] = Plane(plan_.size, plan_.size, 1); });
+  Image fields = image_to_fill(plan_.size, plan_.size, 3, 1);
   const int blocks = divide_up(plan_.size, 2 * max_lanes);
   parallel_for(3 * blocks, [&](int index) {
     const int field = index / blocks;
