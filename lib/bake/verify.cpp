@@ -15,7 +15,7 @@ class Discarder final : public Sink {
   Discarder(const Plan& plan, Compute& compute, const Progress& progress)
       : plan_(plan), compute_(compute), progress_(progress) {}
 
-  [[nodiscard]] bool wants(std::string_view output) const override { return output != "preview"; }
+  [[nodiscard]] bool wants(std::string_view output) const override { return output != "preview" && output != "volume"; }
 
   void write_frames(const std::vector<std::string>& outputs, const FrameSource& source) override {
     const auto output = std::ranges::find_first_of(plan_.images, outputs, {}, &ImageOutput::name);
