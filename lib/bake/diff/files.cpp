@@ -1,16 +1,11 @@
 // Outputs that are not maps. Their measurements become columns, which tolerances apply to; what identifies their rows
 // must be equal.
-#include <webp/decode.h>
-#include <webp/mux.h>
-
 #include <charconv>
 
-#include "bake/diff/subject.hpp"
-#include "bake/swatch.hpp"
+#include "bake/diff/pictures.hpp"
+#include "bake/diff/volumes.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
-#include "formats/image_file.hpp"
-#include "formats/volume.hpp"
 #include "surface/patch_tree.hpp"
 
 namespace riffle::differ {
@@ -199,103 +194,6 @@ void read_glb(std::string_view bytes, Columns& columns) {
   }
 }
 
-/// A grid is compared by value on level slices through its box, at up to 512 voxels a side. Slices count as frames.
-Part read_grid(const std::shared_ptr<const Volume>& volume, const VolumeGrid& grid) {
-  constexpr int rounding = 8;  // voxels; a box that moves by one is no difference in itself
-  std::array<int, 3> counts{};
-  Triple first{};
-  Triple step{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double block = rounding * grid.voxel_size[axis];
-    const auto blocks = [&](double place) { return grid.active_voxels > 0 ? (place - grid.origin[axis]) / block : 0; };
-    const double low = std::floor(blocks(grid.bounds.low[axis]));
-    const double voxels = rounding * (std::floor(blocks(grid.bounds.high[axis])) + 1 - low);
-    const double stride = std::ceil(voxels / 512);
-    counts[axis] = static_cast<int>(std::ceil(voxels / stride));
-    first[axis] = grid.origin[axis] + low * block;
-    step[axis] = stride * grid.voxel_size[axis];
-  }
-  const bool is_vector = grid.type == VolumeGrid::Type::vector;
-  const int up = static_cast<int>(std::ranges::min_element(counts) - counts.begin());
-  const int across = up == 0 ? 1 : 0;
-  const int along = up == 2 ? 1 : 2;
-  Part part{grid.name, is_vector ? "m/s" : "m", {"distance"}, counts[across], counts[along], counts[up]};
-  if (is_vector) part.channels = {"x", "y", "z"};
-  part.shape = {{"corner", first}, {"step", step}};
-  part.open = [=, &grid, channels = part.channels.size()] {
-    return [=, &grid, owner = volume](int slice, double /*datum*/) {
-      Image values = make_image(counts[across], counts[along], channels);
-      std::vector<Triple> row(counts[across]);
-      Triple stride{};
-      stride[across] = step[across];
-      for (int y = 0; y < counts[along]; ++y) {
-        Triple start = first;
-        start[along] += y * step[along];
-        start[up] += slice * step[up];
-        grid.sample(start, stride, false, row);
-        for (std::size_t at = 0; at < row.size() * channels; ++at)
-          values[at % channels](static_cast<int>(at / channels), y) =
-              static_cast<float>(row[at / channels][at % channels]);
-      }
-      return values;
-    };
-  };
-  part.reads_in_parallel = true;
-  part.default_tolerance = [unit = part.unit](Range values) { return visible_change(values, unit); };
-  return part;
-}
-
-/// Pictures are compared as they are seen: averaged over `blur` pixels, since a glint or a codec moves single ones.
-Part picture_part(const std::string& name, int width, int height, int frames, int blur,
-                  const std::function<Image(int)>& read) {
-  Part part{name, "1", {"red", "green", "blue"}, divide_up(width, blur), divide_up(height, blur), frames};
-  part.open = [=, across = part.width, down = part.height] {
-    return [=](int frame, double /*datum*/) {
-      Image swatch = read(frame);
-      for (Plane& plane : swatch) plane = resize(plane, across, down, Border::clamp);
-      return swatch;
-    };
-  };
-  part.reads_in_parallel = true;
-  part.default_tolerance = [](Range /*values*/) { return 0.02; };
-  return part;
-}
-
-Part read_still(const fs::path& file) {
-  const auto picture = std::make_shared<const Texture>(read_png(file));
-  return picture_part(file.filename(), picture->width(), picture->height(), 1, 2,
-                      [picture](int /*frame*/) { return swatch_of(*picture); });
-}
-
-Part read_animation(const fs::path& file, std::string_view bytes) {
-  const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
-  const std::unique_ptr<WebPMux, void (*)(WebPMux*)> mux(WebPMuxCreate(&data, 0), WebPMuxDelete);
-  int width = 0;
-  int height = 0;
-  int count = 0;
-  if (!mux || WebPMuxGetCanvasSize(mux.get(), &width, &height) != WEBP_MUX_OK ||
-      WebPMuxNumChunks(mux.get(), WEBP_CHUNK_ANMF, &count) != WEBP_MUX_OK || width * 1.0 * height > 1e8)
-    fail_input("it is not a whole WebP file");
-  const auto frames = std::make_shared<std::vector<std::vector<std::uint8_t>>>();
-  for (int index = 1; index <= std::max(count, 1); ++index) {
-    WebPMuxFrameInfo frame{};
-    if (WebPMuxGetFrame(mux.get(), index, &frame) != WEBP_MUX_OK) fail_input("frame {} is damaged", index - 1);
-    frames->emplace_back(frame.bitstream.bytes, frame.bitstream.bytes + frame.bitstream.size);
-    WebPDataClear(&frame.bitstream);
-  }
-  return picture_part(file.filename(), width, height, static_cast<int>(frames->size()), 16, [=](int frame) {
-    std::vector<std::uint8_t> rgb(std::size_t{3} * width * height);
-    if (WebPDecodeRGBInto((*frames)[frame].data(), (*frames)[frame].size(), rgb.data(), rgb.size(), 3 * width) ==
-        nullptr)
-      fail_input("{}: frame {} is damaged", file.string(), frame);
-    Image swatch = make_image(width, height, 3);
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < 3 * width; ++x) swatch[x % 3](x / 3, height - 1 - y) = rgb[3 * width * y + x] / 255.0F;
-    }
-    return swatch;
-  });
-}
-
 }  // namespace
 
 std::vector<Part> read_files(const fs::path& folder, const std::vector<std::string>& files) {
@@ -310,11 +208,7 @@ std::vector<Part> read_files(const fs::path& folder, const std::vector<std::stri
     const std::optional<std::string> fault = fault_in([&] {
       if (type == ".png") return parts.push_back(read_still(file));
       if (type == ".webp") return parts.push_back(read_animation(file, bytes));
-      if (type == ".vdb") {
-        const auto volume = std::make_shared<const Volume>(read_volume(file));
-        for (const auto& grid : volume->grids) parts.push_back(read_grid(volume, *grid));
-        return;
-      }
+      if (type == ".vdb") return read_grids(file, parts);
       Columns& columns = tables["*" + type];
       if (type == ".csv") return read_csv(bytes, columns);
       if (type == ".json") return read_json(parse_json(bytes, "it"), columns);
