@@ -1,10 +1,22 @@
 #include "preview/flow_chart.hpp"
 
+#include <fmt/core.h>
+
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "preview/lettering.hpp"
 
 namespace riffle::preview {
 namespace {
+
+constexpr Ink label_ink{235, 235, 235};
+constexpr Ink label_ground{40, 42, 46};
+
+/// The least of 1, 2 or 5 times a power of ten that is no less.
+double round_step(double least) {
+  const double decade = std::pow(10, std::floor(std::log10(least)));
+  return decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+}
 
 class Chart {
  public:
@@ -39,6 +51,38 @@ class Chart {
                                Colour{0.62F, 0.45F, 0.03F}, smoothstep(0.5F, 1, fast));
       return mix(relief(pixel), mix(speed, grey(1.3F), 0.75F * square(ink(x, y))), wet);
     });
+  }
+
+  /// A recipe places things by coordinates, so the chart gives them, along its south and west edges.
+  void label(Texture& chart) const {
+    const int scale = std::max(width_, height_) > 1000 ? 2 : 1;
+    const int margin = 2 * scale;
+    const int line = 11 * scale;
+    const auto caption = [&](const std::string& text, int left, int top) {
+      fill_box(chart, left, top, lettered_width(text, scale) + 2 * margin, line, label_ground);
+      letter(chart, text, left + margin, top + margin, scale, label_ink);
+    };
+    const double pixel = cells_per_pixel_ * water_.place.cell_size;
+    const double step = round_step(70 * scale * pixel);
+    const Point corner = water_.place.centre(corner_.x, corner_.y);
+    const auto marks = [&](int axis, int pixels, const auto& mark) {
+      for (auto count = static_cast<std::int64_t>(std::ceil(corner[axis] / step));; ++count) {
+        const double place = static_cast<double>(count) * step;
+        const auto at = static_cast<int>((place - corner[axis]) / pixel);
+        if (at >= pixels - line) return;
+        if (at > 2 * line) mark(at, fmt::format("{:.12g}", place));
+      }
+    };
+    marks(0, width_, [&](int x, const std::string& text) {
+      caption(text + " E", x, height_ - line);
+      fill_box(chart, x, height_ - 2 * line, scale, 2 * line, label_ground);
+    });
+    marks(1, height_, [&](int y, const std::string& text) {
+      caption(text + " N", 0, height_ - y - line);
+      fill_box(chart, 0, height_ - y, lettered_width(text + " N", scale) + line, scale, label_ground);
+    });
+    const std::string legend = fmt::format("yellow is {:.2g} m/s", top_speed_);
+    caption(legend, width_ - lettered_width(legend, scale) - 2 * margin, 0);
   }
 
  private:
@@ -107,6 +151,12 @@ class Chart {
 
 }  // namespace
 
-Picture draw_flow_chart(const river::Water& water, int side) { return Chart(water, side).draw(); }
+Texture draw_flow_chart(const river::Water& water, int side) {
+  const Chart chart(water, side);
+  const Picture picture = chart.draw();
+  Texture developed = develop(picture, picture.width());
+  chart.label(developed);
+  return developed;
+}
 
 }  // namespace riffle::preview

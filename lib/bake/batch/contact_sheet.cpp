@@ -1,12 +1,12 @@
 #include "bake/batch/contact_sheet.hpp"
 
 #include <fmt/core.h>
-#include <stb/stb_easy_font.h>
 
 #include <nlohmann/json.hpp>
 
 #include "bake/baked.hpp"
 #include "bake/swatch.hpp"
+#include "preview/lettering.hpp"
 
 namespace riffle {
 
@@ -28,13 +28,7 @@ std::string SheetLayout::file(int page) const {
 
 ContactSheet::ContactSheet(const SheetLayout& layout, int page)
     : layout_(layout), pixels_(layout.page_width(), layout.page_height(page), 3, Sample::uint8) {
-  fill(0, 0, pixels_.width(), pixels_.height(), {22, 25, 29});
-}
-
-void ContactSheet::fill(int left, int top, int width, int height, Colour colour) {
-  for (int y = top; y < top + height; ++y) {
-    for (int channel = 0; channel < 3; ++channel) std::memset(pixels_.at(left, y, channel), colour[channel], width);
-  }
+  preview::fill_box(pixels_, 0, 0, pixels_.width(), pixels_.height(), {22, 25, 29});
 }
 
 void ContactSheet::letter(std::string text, int left, int top, Colour colour) {
@@ -43,23 +37,14 @@ void ContactSheet::letter(std::string text, int left, int top, Colour colour) {
   std::ranges::replace_if(
       text, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '?');
   // Names differ at their ends.
-  while (stb_easy_font_width(text.data()) * layout_.scale > layout_.width) text.replace((text.size() - 3) / 2, 3, "..");
-  struct Corner {
-    float x, y, z, colour;
-  };
-  std::vector<std::array<Corner, 4>> strokes(16 * text.size());
-  strokes.resize(stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(),
-                                     static_cast<int>(strokes.size() * sizeof(strokes[0]))));
-  const auto pixels = [&](float dots) { return static_cast<int>(dots) * layout_.scale; };
-  for (const auto& [first, second, opposite, last] : strokes) {
-    fill(left + pixels(first.x), top + pixels(first.y), pixels(opposite.x - first.x), pixels(opposite.y - first.y),
-         colour);
-  }
+  while (preview::lettered_width(text, layout_.scale) > layout_.width) text.replace((text.size() - 3) / 2, 3, "..");
+  preview::letter(pixels_, std::move(text), left, top, layout_.scale, colour);
 }
 
 void ContactSheet::draw(int tile, const std::string& name, const Image& picture, bool has_failed) {
   const auto [page, left, top] = layout_.place(tile);
-  fill(left, top, layout_.width, layout_.height, has_failed ? Colour{84, 26, 26} : Colour{34, 38, 44});
+  preview::fill_box(pixels_, left, top, layout_.width, layout_.height,
+                    has_failed ? Colour{84, 26, 26} : Colour{34, 38, 44});
   if (has_failed) letter("failed", left + 2 * layout_.gap, top + 2 * layout_.gap, {255, 200, 195});
   if (!picture.empty()) {
     const Image small = fitted(picture, layout_.width, layout_.height);

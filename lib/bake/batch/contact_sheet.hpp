@@ -47,7 +47,6 @@ class ContactSheet {
  private:
   using Colour = std::array<unsigned char, 3>;
 
-  void fill(int left, int top, int width, int height, Colour colour);
   void letter(std::string text, int left, int top, Colour colour);
 
   const SheetLayout& layout_;

@@ -34,8 +34,8 @@ FileOutput plan_river_preview() { return plan_preview({flow_chart_file}); }
 
 void write_river_preview(Context& context, const Site& site, const river::Model& model,
                          const preview::RiverCameraSettings& settings) {
-  const preview::Picture chart = preview::draw_flow_chart(model.water, is_draft(context) ? 700 : 1400);
-  context.sink.write_file("preview", flow_chart_file, encode_png(preview::develop(chart, chart.width())));
+  const Texture chart = preview::draw_flow_chart(model.water, is_draft(context) ? 700 : 1400);
+  context.sink.write_file("preview", flow_chart_file, encode_png(chart));
 
   const preview::Camera camera = place_river_camera(model, settings);
   const preview::View large(camera, still_size(context).width, still_size(context).height);
