@@ -148,7 +148,8 @@ void Channels::carve(const Placement& place, double datum, Plane& ground) const 
     const float levee = here.level + lip - std::max(ashore - lip / slope - crest * here.half_width, 0.0F) * slope;
     const float carved = ashore < 0 ? here.level - here.depth * (1 - square(here.out()))
                                     : soft_min(std::max(ground(x, y), levee), bank, lip);
-    ground(x, y) = to_level(ashore < 0 ? carved : mix(ground(x, y), carved, here.sway));
+    const float shaped = to_level(ashore < 0 ? carved : mix(ground(x, y), carved, here.sway));
+    ground(x, y) = channels_[stretches_[here.nearest].first].has_levees ? shaped : std::min(shaped, ground(x, y));
   });
 }
 

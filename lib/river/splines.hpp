@@ -19,6 +19,7 @@ struct Spline {
   double width = 6;
   std::optional<double> depth;
   std::optional<double> discharge;
+  bool levees = true;
 
   void describe(Fields& fields);
 };
@@ -31,6 +32,7 @@ struct Channel {
   double discharge = 0;
   bool is_head = false;   // it starts on its own, and not from other water
   bool is_mouth = false;  // it ends likewise
+  bool has_levees = true;
 
   [[nodiscard]] bool is_loop() const {
     return distance_between(points.front().position, points.back().position) < 1e-6;

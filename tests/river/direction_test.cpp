@@ -82,6 +82,12 @@ TEST_CASE("a spline carves a hill, banks up a hollow, exports the ground, and ca
     CHECK(drawn.discharge(east) == within(0.02, 5));
   }
 
+  // Without levees it still cuts the hill, and leaves the hollow as it was.
+  here.bake(recipe + "}", "cut", "--set splines.0.levees=false --set outputs=[terrain]");
+  const Image cut = here.image("terrain", "cut");
+  CHECK(drawn.at(cut[0], {24, 30}) == within(2e-3, drawn.at(ground[0], {24, 30})));
+  for (const double north : {30.0, 35.5}) CHECK(drawn.at(cut[0], {70, north}) == within(1e-3, land(70, north)));
+
   // Manning's law gives this parabola its depth of 1 m at 5.8 m³/s.
   here.bake(recipe + R"(, "edges": {"west": {"discharge": 5.8, "span": [26, 34]}}})", "out", maps);
   CHECK(here.json("/report/converged") == "true");
