@@ -38,6 +38,18 @@ Status report_jobs(const std::vector<JobResult>& jobs) {
   return status;
 }
 
+/// What fits on a line. The manifest has the rest, and the notes have gone to stderr.
+void print_report(const Json& report) {
+  for (const auto& item : report.items()) {
+    const std::string text = excerpt(item.value());
+    if (item.key() == "gpu_bytes") {
+      if (item.value() > 0) fmt::print("  in a GPU's memory: {}\n", size_text(item.value()));
+    } else if (item.key() != "notes" && item.key() != "textures" && !item.value().empty() && !text.ends_with("…")) {
+      fmt::print("  {}: {}\n", item.key(), text);
+    }
+  }
+}
+
 class Bake final : public Command {
   void declare(Options& options) override {
     options.recipe(recipe_);
@@ -65,7 +77,7 @@ class Bake final : public Command {
       options.progress = bar.callback();
       return bake(recipe_, folder_, options);
     }();
-    for (const std::string& note : result.notes) fmt::print(stderr, "riffle: note: {}\n", note);
+    print_notes(result.notes);
     const Status status = report_jobs(result.jobs);
 
     std::uintmax_t bytes = 0;
@@ -111,10 +123,9 @@ class Bake final : public Command {
       if (job.error) fmt::print("  failed: {}\n", job.name);
     }
     if (result.outcome == Outcome::part) fmt::print("  that is shard {}; the bake is not whole yet\n", shard_);
-    const Json report = Json::parse(result.report);
-    for (const auto& item : report.items()) {
-      if (item.key() != "notes" && !item.value().empty()) fmt::print("  {}: {}\n", item.key(), excerpt(item.value()));
-    }
+    print_report(Json::parse(result.report));
+    if (!options_.dry_run && std::ranges::count(result.files, "preview.png", &BakedFile::name) > 0)
+      fmt::print("  to see it, open {}\n", (std::filesystem::path(folder_) / "preview.png").string());
   }
 
   Recipe recipe_;

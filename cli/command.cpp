@@ -28,6 +28,10 @@ std::vector<Enrolled>& commands() {
 
 void print_json(const Json& result) { fmt::print("{}", format_json(result)); }
 
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) fmt::print(stderr, "riffle: note: {}\n", note);
+}
+
 Status report_failure(const Error& error, bool json) {
   const Status status = error.cause() == Cause::input ? bad_input : environment_failed;
   fmt::print(stderr, "riffle: error: {}\n", error.what());

@@ -75,6 +75,9 @@ struct Enrol {
 
 void print_json(const Json& result);
 
+/// On stderr.
+void print_notes(const std::vector<std::string>& notes);
+
 /// Prints a failure on stderr, and with `json` on stdout too.
 Status report_failure(const Error& error, bool json);
 

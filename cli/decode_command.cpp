@@ -42,10 +42,16 @@ class Decode final : public Command {
     if (file_.empty() && (json || isatty(STDOUT_FILENO) != 0)) fail_input("the array is binary; give -o FILE.npy");
     const Json manifest = read_manifest(folder_);
     if (!file_.empty()) require_output_file("--output", file_, ".npy", folder_, manifest);
-    const Json entry = manifest.value("outputs", Json::object()).value(output_, Json());
-    if (!entry.contains("channels")) fail_input("{} has no image called {}", folder_, excerpt(output_));
+    const Json outputs = manifest.value("outputs", Json::object());
+    std::vector<std::string> images;
+    for (const auto& item : outputs.items()) {
+      if (item.value().contains("channels")) images.push_back(item.key());
+    }
+    if (std::ranges::count(images, output_) == 0)
+      fail_input("{} has no image called {}; it has {}", folder_, excerpt(output_),
+                 images.empty() ? "none" : fmt::format("{}", fmt::join(images, ", ")));
     try {
-      decode(BakedImage(folder_, entry));
+      decode(BakedImage(folder_, outputs.at(output_)));
     } catch (const Json::exception& error) {
       fail_input("{}: the manifest is damaged: {}", folder_, error.what());
     }

@@ -90,7 +90,9 @@ Status run(int count, char** words) {
     app.exit(request);
     return success;
   } catch (const CLI::ParseError& error) {
-    return fail({Cause::input, std::string(error.what()) + "; see riffle --help"});
+    const std::vector<CLI::App*> named = app.get_subcommands();
+    return fail({Cause::input, fmt::format("{}; see riffle {}--help", error.what(),
+                                           named.empty() ? "" : named[0]->get_name() + " ")});
   } catch (const Error& error) {
     return fail(error);
   } catch (const std::bad_alloc&) {

@@ -1,6 +1,7 @@
 // The commands that start, list, describe and check recipes.
 #include <nlohmann/json.hpp>
 
+#include "bake/load.hpp"
 #include "command.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
@@ -12,7 +13,9 @@ class Validate final : public Command {
   void declare(Options& options) override { options.recipe(recipe_); }
 
   Status run() override {
-    const std::string resolved = validate(recipe_);
+    std::vector<std::string> notes;
+    const std::string resolved = validate(recipe_, notes);
+    print_notes(notes);
     if (json) {
       print_json({{"valid", true}, {"recipe", Json::parse(resolved)}});
     } else {
@@ -53,7 +56,7 @@ class Presets final : public Command {
     Json all = Json::array();
     for (const Preset& preset : presets()) {
       all.push_back({{"name", preset.name}, {"kind", preset.kind}, {"summary", preset.summary}});
-      if (!json) fmt::print("{:<18} {:<9} {}\n", preset.name, preset.kind, preset.summary);
+      if (!json) fmt::print("{:<18} {:<12} {}\n", preset.name, preset.kind, preset.summary);
     }
     if (json) print_json({{"presets", all}});
     return success;

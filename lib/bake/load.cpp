@@ -48,8 +48,14 @@ WrittenRecipe read_recipe(const Recipe& recipe, const std::filesystem::path& fol
     written.layers.emplace_back("", Json{{"preset", recipe.source}}, folder);
   } else {
     written = {file.string(), {file}, file.parent_path(), {}};
+    if (has_extension(file, {".png", ".exr", ".tif", ".tiff", ".asc", ".raw", ".r16", ".r32"}))
+      fail_input(R"({0} is no recipe. Write one that names it: {{"kind": "river", "terrain": {{"path": "{0}"}}}})",
+                 written.name);
     Json own = parse_json(read_file(file, largest_recipe), written.name);
     if (!own.is_object()) fail_input("{}: a recipe is a JSON object, such as {{\"kind\": \"river\", …}}", written.name);
+    if (own.contains("recipe") && own.value("format", Json()).is_number())
+      fail_input("{} is a bake's manifest. Its key \"recipe\" is the recipe, and riffle check audits its folder",
+                 written.name);
     written.layers.emplace_back("", std::move(own), written.folder);
   }
   for (const std::string& assignment : recipe.overrides) written.layers.emplace_back(assignment);
@@ -129,10 +135,17 @@ LoadedJob load_job(const WrittenRecipe& recipe, Outputs outputs, bool draft) {
   return loaded;
 }
 
-std::string validate(const Recipe& recipe) {
+std::string validate(const Recipe& recipe, std::vector<std::string>& notes) {
   const WrittenRecipe written = read_recipe(recipe);
   if (is_batch(written)) return validate_batch(written);
-  return format_json(write_settings(binding_of(*load_job(written).job)));
+  const LoadedJob loaded = load_job(written);
+  notes = loaded.job->notes;
+  return format_json(write_settings(binding_of(*loaded.job)));
+}
+
+std::string validate(const Recipe& recipe) {
+  std::vector<std::string> notes;
+  return validate(recipe, notes);
 }
 
 }  // namespace riffle

@@ -54,4 +54,7 @@ enum class Outputs { named, all };
 LoadedJob load_job(const WrittenRecipe& recipe, Outputs outputs = Outputs::named, bool draft = false);
 LoadedJob load_job(const Recipe& recipe, Outputs outputs = Outputs::named, bool draft = false);
 
+/// As the public `validate`, with the notes that a bake of one recipe would begin with.
+std::string validate(const Recipe& recipe, std::vector<std::string>& notes);
+
 }  // namespace riffle

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 #include <riffle/recipe.hpp>
 
@@ -31,6 +33,11 @@ Preset find_preset(std::string_view name) {
     if (file.name == name) return read_preset(file);
     known.push_back(file.name);
   }
+  std::vector<std::string> of_kind;
+  for (const Preset& preset : presets()) {
+    if (preset.kind == name) of_kind.push_back(preset.name);
+  }
+  if (!of_kind.empty()) fail_key("preset", "\"{}\" is a kind; its presets are {}", name, fmt::join(of_kind, ", "));
   fail_key("preset", "\"{:.60}\" is not known; {}", name, suggest(name, known));
 }
 

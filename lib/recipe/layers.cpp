@@ -40,6 +40,18 @@ void rebase_paths(Json& value, const std::string& key, const IsPath& is_path, co
   }
 }
 
+/// JSON, or a bare word, or a list of those: a shell takes the quotes out of ["flow","foam"].
+Json parse_value(std::string_view text, const std::string& name) {
+  if (text.starts_with('[') && text.find_first_of("[]{\"", 1) == text.size() - 1 && text.ends_with(']') &&
+      !Json::accept(text)) {
+    Json list = Json::array();
+    std::istringstream items(std::string(text.substr(1, text.size() - 2)));
+    for (std::string item; std::getline(items >> std::ws, item, ',');) list.push_back(parse_value(item, name));
+    return list;
+  }
+  return text.find_first_of("{[\"") == 0 || Json::accept(text) ? parse_json(text, name) : Json(text);
+}
+
 }  // namespace
 
 PathKeys path_keys_of(const Json& schema) {
@@ -55,9 +67,7 @@ Layer::Layer(std::string_view assignment) : folder(".") {
   const std::size_t equals = assignment.find('=');
   if (equals == 0 || equals == std::string_view::npos) fail_input("--set {}: write it as key=value", assignment);
   key = assignment.substr(0, equals);
-  const std::string_view text = assignment.substr(equals + 1);
-  const bool is_json = text.find_first_of("{[\"") == 0 || Json::accept(text);
-  value = std::make_shared<const Json>(is_json ? parse_json(text, "--set " + key) : Json(text));
+  value = std::make_shared<const Json>(parse_value(assignment.substr(equals + 1), "--set " + key));
 }
 
 Layer Layer::rebased(const IsPath& is_path, const fs::path& to) const {

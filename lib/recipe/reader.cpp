@@ -40,7 +40,10 @@ Shape shape_of(const Binding& binding, const Json& json) {
   const auto object = [&](const Binding::Object& target) {
     Fields fields;
     target.describe(fields);
-    if (fields.type().empty()) return Shape{"an object", json.is_object()};
+    if (fields.type().empty()) {
+      const bool wants_path = json.is_string() && std::ranges::count(fields.all(), "path", &Field::key) > 0;
+      return Shape{wants_path ? fmt::format(R"({{"path": {}, …}})", excerpt(json)) : "an object", json.is_object()};
+    }
     return Shape{fmt::format(R"({{"type": "{}", …}})", fields.type()),
                  json.is_object() && json.value("type", Json()) == fields.type()};
   };

@@ -61,6 +61,28 @@ TEST_CASE("a recipe's faults are all named at once, with the file, key, value an
   CHECK(here.run("riffle validate bad.json --json").out.find(R"("key": "terrain")") != std::string::npos);
 }
 
+TEST_CASE("a newcomer's slips are understood, or answered with the mend") {
+  const Workspace here;
+  here.write("recipe.json", small_river(here) + "}");
+  const std::string printed = here.ok(R"(riffle bake recipe.json -o out --set outputs=["flow","depth"])");
+  CHECK(here.json("/recipe/outputs") == R"(["flow","depth"])");
+  CHECK(printed.find("outflow: ") != std::string::npos);
+  CHECK(printed.find("…") == std::string::npos);
+
+  here.refuses("riffle validate recipe.json --set terrain=land.png", {R"(expected {"path": "land.png")"});
+  here.refuses("riffle bake terrain.asc -o out", {"terrain.asc is no recipe"});
+  here.refuses("riffle inspect out/manifest.json", {"is a bake's manifest"});
+  here.refuses("riffle new river", {"its presets are brook, fork, meander, rapids"});
+  here.refuses("riffle decode out flwo -o flow.npy", {"it has flow, depth"});
+  here.refuses("riffle bake recipe.json -o out --target unreal", {"riffle bake --help"});
+
+  here.write("rocks.csv", "x,y,z\n900,0,0\n910,0,0\n920,0,0\n30,12,0\n930,0,0\n");
+  const Run validated = here.run(
+      "riffle validate recipe.json --set obstacles.0.position=[0,0,0] --set obstacles.0.instances.path=rocks.csv");
+  CHECK(validated.status == 0);
+  CHECK(validated.err.find("obstacle 0 (instances 1-3, 5): off the map") != std::string::npos);
+}
+
 TEST_CASE("progress is drawn on a terminal, and nowhere else") {
   const Workspace here;
   here.write("recipe.json", small_river(here) + R"(, "outputs": ["waves"]})");

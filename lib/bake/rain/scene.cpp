@@ -39,8 +39,8 @@ Plane rasterise_roofs(const std::vector<river::Solid>& solids, const Obstacles& 
   for (std::size_t index = 0; index < solids.size(); ++index) {
     const river::Footprint footprint = rasterise(solids[index], scene.place, scene.datum);
     if (index < listed.solids().size() && footprint.columns.empty() && notes.size() < 20) {
-      notes.push_back(fmt::format("obstacle {} covers no cell; check its position and up, or lower cell_size",
-                                  listed.name_of(index)));
+      notes.push_back(
+          fmt::format("{} covers no cell; check its position and up, or lower cell_size", listed.name_of({index})));
     }
     for (const river::Column& column : footprint.columns) {
       for (int near = 0; near < 9; ++near) {

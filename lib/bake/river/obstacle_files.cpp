@@ -1,5 +1,7 @@
 #include "bake/river/obstacle_files.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
 #include <mutex>
 
@@ -121,9 +123,26 @@ void Obstacles::drop(const std::function<std::optional<double>(Point)>& ground) 
   });
 }
 
-std::string Obstacles::name_of(std::size_t solid) const {
-  const auto [obstacle, instance] = origins_[solid];
-  return instance == 0 ? std::to_string(obstacle) : fmt::format("{} (instance {})", obstacle, instance);
+std::string Obstacles::name_of(const std::vector<std::size_t>& solids) const {
+  constexpr int most_runs = 12;
+  std::map<int, std::vector<std::string>> instances;
+  std::size_t first = 0;
+  for (int run = 0; run < most_runs && first < solids.size(); ++run) {
+    const auto [obstacle, instance] = origins_[solids[first]];
+    std::size_t end = first + 1;
+    while (end < solids.size() && solids[end] == solids[end - 1] + 1 && obstacle_of(solids[end]) == obstacle) ++end;
+    std::vector<std::string>& runs = instances[obstacle];
+    const int last = origins_[solids[end - 1]].instance;
+    if (instance > 0) runs.push_back(last > instance ? fmt::format("{}-{}", instance, last) : std::to_string(instance));
+    first = end;
+  }
+  std::vector<std::string> names;
+  names.reserve(instances.size());
+  for (const auto& [obstacle, runs] : instances)
+    names.push_back(runs.empty() ? std::to_string(obstacle)
+                                 : fmt::format("{} (instances {})", obstacle, fmt::join(runs, ", ")));
+  return fmt::format("obstacle{} {}{}", names.size() > 1 ? "s" : "", fmt::join(names, ", "),
+                     first < solids.size() ? fmt::format(" and {} more", solids.size() - first) : "");
 }
 
 }  // namespace riffle

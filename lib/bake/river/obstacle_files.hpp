@@ -64,8 +64,8 @@ class Obstacles {
   [[nodiscard]] const std::vector<river::Solid>& solids() const { return solids_; }
   /// The index in the recipe of a solid's obstacle.
   [[nodiscard]] int obstacle_of(std::size_t solid) const { return origins_[solid].obstacle; }
-  /// As "2", or "2 (instance 17)".
-  [[nodiscard]] std::string name_of(std::size_t solid) const;
+  /// As "obstacle 2", or "obstacles 0, 2 (instances 1-4, 9)". `solids` is in order.
+  [[nodiscard]] std::string name_of(const std::vector<std::size_t>& solids) const;
 
  private:
   struct Shape {

@@ -99,7 +99,7 @@ Site::Site(SiteSettings& settings, const river::Boundary& boundary, bool draft, 
   }
   const std::vector<river::Footprint> footprints = footprints_on(grid);
   overhangs_ = river::Overhangs(footprints, river::Regime(discharge_).depth, problem.bed);
-  note_obstacles(footprints, notes);
+  note_obstacles(footprints, draft, notes);
   if (!is_solved_) return;
   apply_boundary(boundary_, datum(), bare_, nodata_drains_, problem);
   require_water();
@@ -135,26 +135,26 @@ std::vector<river::Footprint> Site::footprints_on(const Placement& grid) const {
   return footprints;
 }
 
-void Site::note_obstacles(const std::vector<river::Footprint>& footprints, std::vector<std::string>& notes) {
+void Site::note_obstacles(const std::vector<river::Footprint>& footprints, bool draft,
+                          std::vector<std::string>& notes) {
   const auto note = [&](const auto& applies, std::string_view what) {
-    constexpr std::size_t most_named = 12;
-    std::vector<std::string> names;
-    std::size_t count = 0;
+    std::vector<std::size_t> solids;
     for (std::size_t solid = 0; solid < obstacles_.solids().size(); ++solid) {
-      if (applies(footprints[solid]) && ++count <= most_named) names.push_back(obstacles_.name_of(solid));
+      if (applies(footprints[solid])) solids.push_back(solid);
     }
-    const std::string more = count > most_named ? fmt::format(" and {} more", count - most_named) : "";
-    if (count > 0) notes.push_back(fmt::format("obstacles {}{}: {}", fmt::join(names, ", "), more, what));
+    if (!solids.empty()) notes.push_back(fmt::format("{}: {}", obstacles_.name_of(solids), what));
   };
   const auto is_under = [&](const river::Column& column) { return column.top <= bare_(column.cell.x, column.cell.y); };
-  note([](const river::Footprint& footprint) { return !footprint.on_map; }, "off the map; check position and up");
+  note([](const river::Footprint& footprint) { return !footprint.on_map; },
+       "off the map; check position and up, and the space of any instances");
   note(
       [&](const river::Footprint& footprint) {
         return !footprint.columns.empty() && std::ranges::all_of(footprint.columns, is_under);
       },
-      "wholly under the ground; the third number of position is an elevation, and drop finds it");
+      "wholly under the ground; the third number of position is an elevation, and \"drop\": true finds it");
   note([](const river::Footprint& footprint) { return footprint.too_small; },
-       "under two cells across, so the flow barely feels them; use a smaller cell_size");
+       draft ? "under two of this draft's cells across, so the flow barely feels them"
+             : "under two cells across, so the flow barely feels them; use a smaller cell_size");
   for (std::size_t solid = 0; solid < obstacles_.solids().size(); ++solid) {
     if (footprints[solid].too_small) too_small_.push_back(obstacles_.obstacle_of(solid));
   }

@@ -41,7 +41,7 @@ class Site {
  private:
   Placement lay_grids(SiteSettings& settings, bool draft);
   [[nodiscard]] std::vector<river::Footprint> footprints_on(const Placement& grid) const;
-  void note_obstacles(const std::vector<river::Footprint>& footprints, std::vector<std::string>& notes);
+  void note_obstacles(const std::vector<river::Footprint>& footprints, bool draft, std::vector<std::string>& notes);
   void require_water() const;
 
   const river::Boundary& boundary_;
