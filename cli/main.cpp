@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <iostream>
 
 #include "command.hpp"
 #include "core/fail.hpp"
@@ -83,6 +84,8 @@ Status run(int count, char** words) {
   try {
     app.parse(count, words);
     if (chosen == nullptr) throw CLI::ValidationError("name a command");
+    // Results go through stdio. OpenVDB logs to this stream, as when a file is newer than itself.
+    std::cout.rdbuf(std::cerr.rdbuf());
     const Status status = chosen->run();
     if (std::fflush(stdout) != 0) fail_environment("the result could not be written to stdout");
     return status;
