@@ -12,6 +12,9 @@
 namespace riffle::cli {
 namespace {
 
+// Taken before `main` points `std::cout` at stderr.
+std::streambuf* const standard_output = std::cout.rdbuf();
+
 /// Version 1 of NumPy's format, padded to 128 bytes.
 std::string npy_header(const std::array<int, 5>& shape) {
   constexpr char text_length = 118;
@@ -64,7 +67,8 @@ class Decode final : public Command {
                            static_cast<int>(first.size())};
     std::ofstream file;
     if (!file_.empty()) file.open(file_, std::ios::binary);
-    std::ostream& out = file_.empty() ? std::cout : file;
+    std::ostream piped(standard_output);
+    std::ostream& out = file_.empty() ? piped : file;
     out << npy_header(shape);
     for (int frame = 0; out && frame < baked.frames(); frame += every_) {
       for (int layer = 0; layer < baked.layers(); ++layer) write_cell(baked.cell(frame * baked.layers() + layer), out);

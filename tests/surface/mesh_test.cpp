@@ -95,7 +95,7 @@ TEST_CASE("a camera path gives each frame the list of a single camera, with the 
 TEST_CASE("riffle decode writes an array that NumPy reads, north first") {
   const Workspace here;
   bake_reach(here, surface_outputs + R"(, "format": "png16", "layout": "atlas")");
-  here.ok("riffle decode out waves --every 5 -o waves.npy");
+  here.ok("riffle decode out waves --every 5 -o waves.npy && riffle decode out waves --every 5 | cmp - waves.npy");
   CHECK(
       here.ok(
           R"py(/usr/bin/python3 -c "import numpy; a = numpy.load('waves.npy'); print(a.shape, f'{a[2, 1, 0, 7, 2]:.6f}')")py") ==
