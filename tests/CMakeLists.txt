@@ -18,5 +18,5 @@ foreach(name install slurm)
 endforeach()
 add_test(NAME "the presets match their fingerprints (scripts/guard-presets --update rewrites them)"
          COMMAND ${CMAKE_COMMAND} -E env RIFFLE=$<TARGET_FILE:riffle_cli> ${PROJECT_SOURCE_DIR}/scripts/guard-presets)
-find_package(Python3 REQUIRED)
-add_test(NAME manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py $<TARGET_FILE:riffle_cli>)
+# Debian's Python: a version manager's would put itself on the path, where Blender would take it for its own.
+add_test(NAME manual COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py $<TARGET_FILE:riffle_cli>)

@@ -39,7 +39,8 @@ def write(path, axes, form, level=3.0, turn=0.0):
     if form == "fog":
         grids = [grid(vdb.FloatGrid, "density", np.clip(0.5 - distance / (4 * VOXEL), 0, 1))]
     else:
-        grids = [grid(vdb.FloatGrid, "" if form == "unnamed" else "surface", np.clip(distance, -0.75, 0.75), background=0.75)]
+        name = "" if form == "unnamed" else "surface"
+        grids = [grid(vdb.FloatGrid, name, np.clip(distance, -0.75, 0.75), background=0.75)]
         grids[0].gridClass = "level set"
     if form == "split":
         grids += [grid(vdb.FloatGrid, "vel." + "xyz"[axis], on_faces[axis], faces[axis]) for axis in range(3)]
