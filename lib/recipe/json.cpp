@@ -37,29 +37,84 @@ void indent(const Json& value, std::size_t depth, std::string& text) {
   text += "\n" + std::string(2 * depth, ' ') + (value.is_object() ? '}' : ']');
 }
 
+/// Builds a document from the parser's events in linear time. The library's own builders search a list after each
+/// object in it, or an object for each of its keys.
+class Builder final : public nlohmann::json_sax<Json> {
+ public:
+  explicit Builder(std::string_view name) : name_(name), open_(1) {}
+
+  Json take() { return std::move(open_.front().values.at(0)); }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool end_array() override { return add(std::move(close().values)); }
+
+  bool key(string_t& key) override {
+    constexpr std::size_t most_keys = 10'000;
+    Level& level = open_.back();
+    if (!level.seen.insert(key).second)
+      fail_input("{}: the key {} appears twice in one object; keep one", name_, excerpt(key));
+    if (level.seen.size() > most_keys) fail_input("{}: an object has more than {} keys", name_, most_keys);
+    level.keys.push_back(std::move(key));
+    return true;
+  }
+
+  bool end_object() override {
+    Level level = close();
+    Json::object_t members;
+    members.reserve(level.keys.size());
+    for (std::size_t at = 0; at < level.keys.size(); ++at)
+      members.emplace_back(std::move(level.keys[at]), std::move(level.values[at]));
+    return add(std::move(members));
+  }
+
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& error) override {
+    const std::string_view reason = error.what();
+    fail_input("{}: not valid JSON in UTF-8: {:.300}", name_, reason.substr(reason.find("] ") + 2));
+  }
+
+ private:
+  struct Level {
+    Json::array_t values;
+    std::vector<std::string> keys;
+    std::set<std::string> seen;
+  };
+
+  bool add(Json value) {
+    open_.back().values.push_back(std::move(value));
+    return true;
+  }
+
+  bool open() {
+    constexpr std::size_t deepest = 32;
+    if (open_.size() > deepest) fail_input("{}: the JSON is nested more than {} deep", name_, deepest);
+    open_.emplace_back();
+    return true;
+  }
+
+  Level close() {
+    Level level = std::move(open_.back());
+    open_.pop_back();
+    return level;
+  }
+
+  std::string_view name_;
+  std::vector<Level> open_;
+};
+
 }  // namespace
 
 Json parse_json(std::string_view text, std::string_view name) {
-  constexpr int deepest = 32;
-  constexpr std::size_t most_keys = 10'000;
-  std::vector<std::set<std::string>> keys;
-  const auto inspect = [&](int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth > deepest) fail_input("{}: the JSON is nested more than {} deep", name, deepest);
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event != Json::parse_event_t::key) return true;
-    if (!keys.back().insert(parsed.get<std::string>()).second) {
-      fail_input("{}: the key {} appears twice in one object; keep one", name, excerpt(parsed));
-    }
-    if (keys.back().size() > most_keys) fail_input("{}: an object has more than {} keys", name, most_keys);
-    return true;
-  };
-  try {
-    return Json::parse(text, inspect, true, true);
-  } catch (const Json::exception& error) {
-    const std::string_view reason = error.what();
-    fail_input("{}: not valid JSON in UTF-8: {:.300}", name, reason.substr(reason.find("] ") + 2));
-  }
+  Builder builder(name);
+  Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
+  return builder.take();
 }
 
 std::string format_json(const Json& value) {
