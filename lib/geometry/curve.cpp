@@ -7,8 +7,6 @@
 namespace riffle {
 namespace {
 
-constexpr std::size_t most_points = 2'000'000;
-
 using Channels = std::array<double, 5>;  // the position, then the values
 
 Channels channels_of(const CurvePoint& point) {
@@ -55,8 +53,8 @@ std::vector<CurvePoint> trace_curve(std::span<const CurvePoint> knots,
     const Channels to = channels_of(knots[at + 1]);
     const double chord = distance_between(knots[at].position, knots[at + 1].position);
     const double steps = std::ceil(chord / std::min(spacing(knots[at]), spacing(knots[at + 1])));
-    if (static_cast<double>(points.size()) + steps > most_points)
-      fail_input("the curve is too long for its width; it would need over {} points", most_points);
+    if (static_cast<double>(points.size()) + steps > most_curve_points)
+      fail_input("the curve is too long for its width; it would need over {} points", most_curve_points);
     for (int step = 1; step <= steps; ++step) {
       const double t = step / steps;
       Channels here{};
@@ -82,8 +80,17 @@ void for_each_stroke(const Placement& place, std::span<const Brush> brushes,
   };
   constexpr int band_rows = 16;
   std::vector<std::vector<std::size_t>> bands(divide_up(place.height, band_rows));
+  constexpr double most_touches = 2e10;
+  double touches = 0;
   for (std::size_t index = 0; index < brushes.size(); ++index) {
+    const auto [west, east] = cells_of(brushes[index], 0, brushes[index].reach);
     const auto [first, last] = cells_of(brushes[index], 1, brushes[index].reach);
+    if (west >= east || first >= last) continue;
+    if ((touches += static_cast<double>(east - west) * (last - first)) > most_touches) {
+      fail_input(
+          "the curves would pass over {:.0e} cells in all, which is the limit; use fewer points, or a larger cell_size",
+          most_touches);
+    }
     for (int band = first / band_rows; band < divide_up(last, band_rows); ++band) bands[band].push_back(index);
   }
   parallel_for(place.height, [&](int y) {

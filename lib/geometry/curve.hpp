@@ -8,6 +8,8 @@
 
 namespace riffle {
 
+inline constexpr std::size_t most_curve_points = 2'000'000;
+
 /// A point of a curve, with values that vary along it.
 struct CurvePoint {
   Point position{};

@@ -1,11 +1,11 @@
 #include "river/channels.hpp"
 
+#include "core/fail.hpp"
 #include "core/filters.hpp"
 #include "core/noise.hpp"
 #include "core/parallel.hpp"
 #include "core/vector.hpp"
 #include "geometry/transform.hpp"
-#include "river/conserve.hpp"
 
 namespace riffle::river {
 namespace {
@@ -17,6 +17,17 @@ constexpr float crest = 0.6F;       // a levee's width, in half widths
 float soft_min(float a, float b, float softness) {
   return std::min(a, b) - square(std::max(softness - std::abs(a - b), 0.0F)) / (4 * softness);
 }
+
+/// The least and greatest level near the stretch from point `at`. By the curve's ends there is no bound.
+std::pair<double, double> levels_near(const std::vector<CurvePoint>& points, std::size_t at) {
+  constexpr std::size_t reach = 6;
+  if (at < reach || at + reach + 1 >= points.size()) return {-highest, highest};
+  const auto level = [](const CurvePoint& point) { return point.values[Channel::level]; };
+  const auto [low, high] = std::ranges::minmax(std::span(points).subspan(at - reach, 2 * reach + 2), {}, level);
+  return {level(low), level(high)};
+}
+
+std::string key_of(std::size_t channel) { return fmt::format("splines.{}", channel); }
 
 }  // namespace
 
@@ -98,6 +109,7 @@ Grid<Channels::Blend> Channels::blend(const Placement& place, double datum, bool
     const auto& to = channel.points[stretches_[index].second + 1].values;
     const Stretch stretch(brushes[index].from, brushes[index].to);
     const auto reach = static_cast<float>(brushes[index].reach);
+    const auto [least, most] = levels_near(channel.points, stretches_[index].second);
     const auto carried =
         static_cast<float>(channel.discharge / from[Channel::half_width] / std::pow(from[Channel::depth], 5.0 / 3));
     for (int x = first; x < last; ++x) {
@@ -111,8 +123,10 @@ Grid<Channels::Blend> Channels::blend(const Placement& place, double datum, bool
       const float weight = (sway + 1e-6F) * static_cast<float>(stretch.length()) * spread * spread * spread;
       Blend& here = blends(x, y);
       const float share = weight / (here.weight += weight);
-      // The level goes on in a straight line past each stretch, or an even slope would come out in steps.
-      here.level = mix(here.level, static_cast<float>(at(Channel::level, std::clamp(along, -3.0, 4.0)) - datum), share);
+      // The level goes on in a straight line past each stretch, or an even slope would come out in steps. A waterfall's
+      // line stops at its brink and its foot.
+      const double level = std::clamp(at(Channel::level, std::clamp(along, -3.0, 4.0)), least, most);
+      here.level = mix(here.level, static_cast<float>(level - datum), share);
       here.depth = mix(here.depth, static_cast<float>(at(Channel::depth, within)), share);
       here.half_width = mix(here.half_width, half_width, share);
       here.discharge =
@@ -186,9 +200,54 @@ std::vector<Role> Channels::roles_on(const Placement& place) const {
   return roles;
 }
 
+void Channels::require_resolved(const Placement& place) const {
+  constexpr double fewest_cells = 1.5;  // across, or a diagonal channel falls apart
+  for (const auto& [channel, at] : stretches_) {
+    const CurvePoint& point = channels_[channel].points[at];
+    const double width = 2 * point.values[Channel::half_width];
+    if (width >= fewest_cells * place.cell_size || !place.contains(point.position)) continue;
+    fail_key(
+        key_of(channel),
+        "it is {:.3g} m wide at [{:.1f}, {:.1f}], which cells of {:.3g} m cannot hold; widen it, or lower cell_size",
+        width, point.position[0], point.position[1], place.cell_size);
+  }
+}
+
+void Channels::require_wet_heads(const Sheet& sheet, const Grid<Blend>& blends, const std::vector<Role>& roles) const {
+  std::vector<std::array<int, 2>> heads(channels_.size());  // cells that are dry, and wet
+  for (int y = 0; y < sheet.place.height; ++y) {
+    for (int x = 0; x < sheet.place.width; ++x) {
+      const Blend& here = blends(x, y);
+      if (here.weight > 0 && here.out() < 0.7F && roles[here.nearest] == Role::fixed)
+        ++heads[stretches_[here.nearest].first][sheet.is_wet(x, y) ? 1 : 0];
+    }
+  }
+  for (std::size_t channel = 0; channel < heads.size(); ++channel) {
+    if (heads[channel][0] > 3 * heads[channel][1] && channels_[channel].discharge > 0)
+      fail_key(key_of(channel), "its water starts under an obstacle or the ground, so none would flow; move its start");
+  }
+}
+
+void Channels::require_way_out(const ClosedWater& water, const Grid<Blend>& blends) const {
+  const auto stretch_at = [&](Cell cell) { return blends(cell.x, cell.y).nearest; };
+  const auto is_loop = [&](Cell cell) { return channels_[stretches_[stretch_at(cell)].first].is_loop(); };
+  // A loop is a pond, and may take in a stream.
+  if (water.inflow > 0 && std::ranges::any_of(water.cells, is_loop)) return;
+  const auto [first, last] = std::ranges::minmax(water.cells, {}, stretch_at);
+  const std::size_t end = stretch_at(water.inflow > 0 ? last : first);
+  const std::size_t channel = stretches_[end].first;
+  if (std::abs(water.inflow) <= 0.3 * channels_[channel].discharge + 1e-4) return;
+  fail_key(
+      key_of(channel),
+      "its water cannot get past [{:.1f}, {:.1f}]: an obstacle or the ground blocks the channel, or it ends in its "
+      "own water. Leave a gap, or give sources, so that the solve finds the way over",
+      brushes_[end].from[0], brushes_[end].from[1]);
+}
+
 Sheet Channels::draw(const Placement& place, double datum, const Plane& bed) const {
   // Manning's law gives a parabola's discharge per width as this × Q (h / depth)^(5/3) / half width.
   constexpr float section_factor = 0.8794F;
+  require_resolved(place);
   const Grid<Blend> blends = blend(place, datum, false);
   const std::vector<Role> roles = roles_on(place);
   Sheet sheet(place);
@@ -205,7 +264,8 @@ Sheet Channels::draw(const Placement& place, double datum, const Plane& bed) con
     sheet.flow[1](x, y) = velocity.y;
     sheet.roles(x, y) = roles[here.nearest];
   });
-  conserve(sheet);
+  if (range_of(sheet.depth).high > 0) require_wet_heads(sheet, blends, roles);
+  for (const ClosedWater& water : conserve(sheet)) require_way_out(water, blends);
   if (std::ranges::none_of(channels_, &Channel::is_loop)) return sheet;
   // A loop's fixed zone has set its discharge, but may take in a little more than it gives.
   for_each_cell(place.width, place.height, [&](int x, int y) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "river/conserve.hpp"
 #include "river/splines.hpp"
-#include "river/water.hpp"
 
 // Splines laid on a grid: the bed that they carve, and the water that they draw.
 namespace riffle::river {
@@ -23,13 +23,17 @@ class Channels {
   /// Cuts the channels and their banks, and raises levees where the ground lies below the water.
   void carve(const Placement& place, double datum, Plane& ground) const;
 
-  /// Water that follows the channels over `bed`, conserved, and going round whatever stands out of it.
+  /// Water that follows the channels over `bed`, conserved, and going round whatever stands out of it. Refuses a
+  /// channel that cannot carry its discharge.
   [[nodiscard]] Sheet draw(const Placement& place, double datum, const Plane& bed) const;
 
  private:
   struct Blend;
   [[nodiscard]] Grid<Blend> blend(const Placement& place, double datum, bool with_banks) const;
   [[nodiscard]] std::vector<Role> roles_on(const Placement& place) const;
+  void require_resolved(const Placement& place) const;
+  void require_wet_heads(const Sheet& sheet, const Grid<Blend>& blends, const std::vector<Role>& roles) const;
+  void require_way_out(const ClosedWater& water, const Grid<Blend>& blends) const;
 
   std::vector<Channel> channels_;
   double bank_slope_;

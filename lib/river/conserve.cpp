@@ -26,11 +26,12 @@ class Projection {
     }
   }
 
-  void run() {
+  /// Inflows are for cells one metre wide.
+  std::vector<ClosedWater> run() {
     problem_.leak.resize(problem_.cells.size());
     problem_.supply.resize(problem_.cells.size());
     for (int node = 0; node < std::ssize(problem_.cells); ++node) connect(node);
-    balance_closed_waters();
+    std::vector<ClosedWater> closed = balance_closed_waters();
     const std::vector<double> potential = solve(problem_);
 
     const auto potential_at = [&](Cell cell) { return node_at(cell) == no_node ? 0 : potential[node_at(cell)]; };
@@ -49,6 +50,7 @@ class Projection {
       for (int axis = 0; axis < 2; ++axis) projected[axis](x, y) = static_cast<float>(discharge[axis] / section[axis]);
     });
     flow_ = std::move(projected);
+    return closed;
   }
 
  private:
@@ -86,7 +88,8 @@ class Projection {
 
   /// Water with no open cell has no way to shed a net inflow, so that is spread over all of it; and one of its nodes is
   /// tied down, as its potential is otherwise free.
-  void balance_closed_waters() {
+  std::vector<ClosedWater> balance_closed_waters() {
+    std::vector<ClosedWater> closed;
     std::vector<bool> is_seen(problem_.cells.size());
     for (int seed = 0; seed < std::ssize(is_seen); ++seed) {
       if (is_seen[seed]) continue;
@@ -109,7 +112,10 @@ class Projection {
       if (leak > 0) continue;
       for (const int node : water) problem_.supply[node] -= supply * depth_of(node) / volume;
       problem_.leak[std::ranges::max(water, {}, depth_of)] = 1;
+      closed.push_back({{}, supply});
+      for (const int node : water) closed.back().cells.push_back(problem_.cells[node]);
     }
+    return closed;
   }
 
   const Plane& depth_;
@@ -122,17 +128,19 @@ class Projection {
 
 }  // namespace
 
-void conserve(Sheet& sheet) {
+std::vector<ClosedWater> conserve(Sheet& sheet) {
   const auto [origin, cell_size, width, height] = sheet.place;
   const Grid<Role> roles = generate(width, height, [&, east = width - 1, north = height - 1](int x, int y) {
     const bool is_border = x == 0 || y == 0 || x == east || y == north;
     return is_border && sheet.roles(x, y) == Role::inner ? Role::open : sheet.roles(x, y);
   });
-  Projection(sheet.depth, roles, {}, sheet.flow).run();
+  std::vector<ClosedWater> closed = Projection(sheet.depth, roles, {}, sheet.flow).run();
+  for (ClosedWater& water : closed) water.inflow *= cell_size;
   // An open cell has no balance to say what its flow is, so it goes on as the water beside it does.
   const Plane known =
       generate(width, height, [&](int x, int y) { return roles(x, y) == Role::open ? 0 : sheet.depth(x, y); });
   if (range_of(known).high > 0) extend(sheet.flow, known);
+  return closed;
 }
 
 void add_conserved(Sheet& sheet, Image change, const Plane& firmness) {

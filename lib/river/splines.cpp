@@ -56,10 +56,54 @@ const CurvePoint* water_at(const Channel& channel, Point position, const Counts&
   return nearest;
 }
 
-void find_levels(std::vector<CurvePoint>& knots, const std::vector<Channel>& earlier, const GroundProbe& ground) {
+const CurvePoint* water_at(const Channel& channel, Point position) {
+  return water_at(channel, position, [](const CurvePoint& /*point*/) { return true; });
+}
+
+/// Rivers before the tributaries and forks that take their levels from them, and otherwise as listed.
+std::vector<std::size_t> in_order_of_levels(const std::vector<Spline>& splines) {
+  std::vector<Channel> outlines;
+  std::size_t points = 0;
+  for (const Spline& spline : splines) {
+    outlines.push_back(
+        {under_key(fmt::format("splines.{}", outlines.size()), [&] { return trace(knots_of(spline)); })});
+    if ((points += outlines.back().points.size()) > most_curve_points)
+      fail_key("splines", "they are too long for their widths; together they would need over {} points",
+               most_curve_points);
+  }
+  const auto ends_in = [&](std::size_t own, std::size_t other) {
+    return water_at(outlines[other], splines[own].points.front().position) != nullptr ||
+           water_at(outlines[other], splines[own].points.back().position) != nullptr;
+  };
+  std::vector<std::size_t> order;
+  std::vector<bool> is_seen(splines.size());
+  const std::function<void(std::size_t)> visit = [&](std::size_t own) {
+    if (is_seen[own]) return;
+    is_seen[own] = true;
+    for (std::size_t other = 0; other < splines.size(); ++other) {
+      if (!is_seen[other] && ends_in(own, other) && !ends_in(other, own)) visit(other);
+    }
+    order.push_back(own);
+  };
+  for (std::size_t index = 0; index < splines.size(); ++index) visit(index);
+  return order;
+}
+
+/// Stated levels may waver, by less than the water's depth.
+void require_downhill(const std::vector<CurvePoint>& knots) {
+  double lowest = highest;
+  for (std::size_t index = 0; index < knots.size(); ++index) {
+    const auto [level, half_width, depth] = knots[index].values;
+    if (level > lowest + depth)
+      fail_input("its water would run uphill, from {:.6g} m to {:.6g} m at point {}", lowest, level, index);
+    lowest = std::min(lowest, level);
+  }
+}
+
+void find_levels(std::vector<CurvePoint>& knots, const std::vector<Channel>& traced, const GroundProbe& ground) {
   for (CurvePoint* end : {&knots.front(), &knots.back()}) {
-    for (const Channel& other : earlier) {
-      const CurvePoint* joined = water_at(other, end->position, [](const CurvePoint& /*point*/) { return true; });
+    for (const Channel& other : traced) {
+      const CurvePoint* joined = water_at(other, end->position);
       if (joined != nullptr && std::isnan(end->values[Channel::level]))
         end->values[Channel::level] = joined->values[Channel::level];
     }
@@ -89,6 +133,7 @@ void find_levels(std::vector<CurvePoint>& knots, const std::vector<Channel>& ear
   if (mouth > source + 0.01)
     fail_input("its water would run uphill, from {:.6g} m to {:.6g} m; list the points from source to mouth", source,
                mouth);
+  if (!is_closed) require_downhill(knots);
 }
 
 /// An end is joined where other water comes to it, or for a last point goes on from it.
@@ -146,13 +191,11 @@ void Spline::describe(Fields& fields) {
 }
 
 std::vector<Channel> trace_channels(const std::vector<Spline>& splines, const GroundProbe& ground) {
-  std::vector<Channel> channels;
-  for (const Spline& spline : splines) {
-    channels.push_back({under_key(fmt::format("splines.{}", channels.size()), [&] {
-      std::vector<CurvePoint> knots = knots_of(spline);
-      find_levels(knots, channels, ground);
-      return trace(knots);
-    })});
+  std::vector<Channel> channels(splines.size());
+  for (const std::size_t index : in_order_of_levels(splines)) {
+    std::vector<CurvePoint> knots = knots_of(splines[index]);
+    under_key(fmt::format("splines.{}", index), [&] { find_levels(knots, channels, ground); });
+    channels[index].points = trace(knots);
   }
   find_ends(channels);
   double speed = usual_speed;

@@ -11,9 +11,15 @@
 namespace riffle::river {
 namespace {
 
+struct Pull {
+  float weight;
+  Vec2 heading;
+};
+
 struct Change {
   Image flow;
   Plane firmness;
+  Grid<Pull> pulls;  // of one guide, and all zero between guides
 };
 
 /// Adds to `change`, and returns whether the guide touches water.
@@ -26,11 +32,7 @@ bool steer(const Guide& guide, const Sheet& sheet, Change& change) {
   for (std::size_t at = 1; at < curve.size(); ++at)
     brushes.push_back({curve[at - 1].position, curve[at].position, guide.radius});
 
-  struct Pull {
-    float weight;
-    Vec2 heading;
-  };
-  Grid<Pull> pulls(sheet.place.width, sheet.place.height);
+  Grid<Pull>& pulls = change.pulls;
   const auto for_each_wet = [&](const auto& visit) {
     for_each_stroke(sheet.place, brushes, [&](std::size_t brush, int y, int first, int last) {
       for (int x = first; x < last; ++x) {
@@ -108,7 +110,8 @@ void Steering::describe(Fields& fields) {
 
 void Steering::apply(Sheet& sheet, std::vector<std::string>& notes) const {
   if (guides.empty() && vortices.empty()) return;
-  Change change{make_image(sheet.place.width, sheet.place.height, 2), Plane(sheet.place.width, sheet.place.height)};
+  const auto [origin, cell_size, width, height] = sheet.place;
+  Change change{make_image(width, height, 2), Plane(width, height), Grid<Pull>(width, height)};
   const auto steer_by = [&](const auto& list, std::string_view name) {
     for (std::size_t index = 0; index < list.size(); ++index) {
       const std::string key = fmt::format("{}.{}", name, index);

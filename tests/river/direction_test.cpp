@@ -1,5 +1,8 @@
 // Splines, base meshes, paint, guides and drafts.
+#include <fmt/format.h>
+
 #include "core/placement.hpp"
+#include "support/property.hpp"
 #include "support/terrain.hpp"
 
 namespace riffle::test {
@@ -93,6 +96,88 @@ TEST_CASE("a spline carves a hill, banks up a hollow, exports the ground, and ca
   CHECK(here.json("/report/converged") == "true");
   CHECK(Water(here).depth({50, 30}) == within(0.04, 1));
   here.refuses("riffle validate recipe.json --set splines.0.points.1.elevation=6", {"splines.0", "uphill"});
+}
+
+TEST_CASE("hard splines carry their discharge, or are refused with the cause") {
+  const Workspace here;
+  const auto bake = [&](const std::string& splines) {
+    here.bake(R"({"kind": "river", "cell_size": 0.5, "splines": [)" + splines + "]}", "out", maps);
+    here.ok("riffle check out");
+    return Water(here);
+  };
+  const auto spline = [](const std::vector<std::vector<double>>& points) {
+    std::vector<std::string> listed;
+    for (const std::vector<double>& point : points) {
+      listed.push_back(fmt::format(R"({{"position": [{}, {}]{}}})", point[0], point[1],
+                                   point.size() > 2 ? fmt::format(R"(, "elevation": {})", point[2]) : ""));
+    }
+    return fmt::format(R"({{"width": 5, "discharge": 2, "points": [{}]}})", fmt::join(listed, ", "));
+  };
+  const std::string straight = spline({{0, 10, 2}, {40, 10}, {80, 10, 1}});
+
+  SUBCASE("a hairpin") {
+    const Water water = bake(spline({{0, 10, 2}, {40, 10}, {45, 15}, {40, 20}, {0, 20, 1}}));
+    CHECK(water.discharge(20, -99, 15) == within(0.02, 2));
+    CHECK(water.discharge(20, 15) == within(0.02, -2));
+  }
+  SUBCASE("a crossing, and a waterfall") {
+    CHECK(bake(spline({{0, 10, 3}, {40, 10}, {50, 25}, {30, 35}, {25, 20}, {25, -10}, {70, -20, 0}})).discharge(62) ==
+          within(0.03, 2));
+    const Water water = bake(spline({{0, 10, 20}, {30, 10, 19.8}, {31, 10, 1}, {60, 10, 0.8}}));
+    for (const double east : {15.0, 30.5, 45.0}) CHECK(water.discharge(east) == within(0.03, 2));
+    // No mound at the brink, and no pit at the foot.
+    const Image height = here.image("height");
+    for (int step = 40; step < 80; ++step) {
+      for (const double north : {10.0, 11.8})
+        CHECK(water.at(height[0], {0.5 * step + 0.5, north}) <= water.at(height[0], {0.5 * step, north}) + 0.02);
+    }
+  }
+  SUBCASE("a tributary and a fork that are listed before their river") {
+    const std::string branches = spline({{50, -20, 3}, {65, 10}}) + "," + spline({{10, 10}, {25, 25}, {40, 10}});
+    bake(straight + "," + branches);
+    const Image river_first = here.image("height");
+    CHECK(bake(branches + "," + straight).discharge(75) == within(0.03, 4));
+    CHECK(largest_difference(here.image("height"), river_first) < 1e-3);
+  }
+  SUBCASE("one that is mostly off the map") {
+    here.write("terrain.asc", ascii_grid(64, 40, 1, [](double x, double /*y*/) { return -0.01 * x; }));
+    here.bake(river(R"("splines": [)" + spline({{-900, 20}, {0, 20}, {64, 20}, {900, 20}}) + "]"));
+    CHECK(Water(here).discharge(32) == within(0.03, 2));
+  }
+  SUBCASE("those that cannot flow") {
+    bake(straight);
+    here.write("dam.obj", box(-2, -30, -10, 2, 30, 30));
+    const auto refuses = [&](const std::string& change, const std::vector<std::string>& words) {
+      here.refuses("riffle bake recipe.json -o out --set '" + change + "'", words);
+    };
+    refuses(R"(obstacles=[{"path": "dam.obj", "up": "z", "position": [40, 10, 0]}])", {"splines.0", "get past [37"});
+    refuses(R"(obstacles=[{"path": "dam.obj", "up": "z", "position": [0, 10, 0]}])", {"splines.0", "starts under"});
+    refuses("splines=[" + spline({{0, 10, 2}, {40, 10}, {50, 25}, {30, 35}, {25, 7, 1}}) + "]",
+            {"splines.0", "its own water"});
+    refuses("splines.0.points.1.elevation=9", {"splines.0", "uphill", "point 1"});
+    refuses("splines.0.width=0.3", {"splines.0", "0.3 m wide", "cell_size"});
+    refuses("splines.0.discharge=1e5", {"m/s", "discharges"});
+  }
+}
+
+TEST_CASE("any winding spline carries its discharge, in the same bytes at any thread count") {
+  const Workspace here;
+  CHECK(holds_for(12, [&] {
+    const double discharge = between(0.1, 20);
+    std::vector<std::string> points;
+    for (int index = 0; index < 5; ++index) {
+      points.push_back(fmt::format(R"({{"position": [{}, {}], "width": {}, "elevation": {}}})", 25 * index,
+                                   index == 0 ? 0 : between(-20, 20), between(3, 9), between(0, 2) - 2 * index));
+    }
+    const std::string recipe = fmt::format(
+        R"({{"kind": "river", "cell_size": 0.5, "outputs": ["flow", "depth", "foam"], "splines": [{{"discharge": {}, "points": [{}]}}]}})",
+        discharge, fmt::join(points, ", "));
+    RC_LOG() << recipe;
+    here.require_same_bytes(recipe);
+    here.ok("riffle check one");
+    const Water water(here, "one");
+    for (const double east : {20.0, 50.0, 80.0}) RC_ASSERT(std::abs(water.discharge(east) / discharge - 1) < 0.05);
+  }));
 }
 
 TEST_CASE("a closed spline circles") {

@@ -1,4 +1,5 @@
 #include "core/noise.hpp"
+#include "support/property.hpp"
 #include "support/terrain.hpp"
 
 namespace riffle::test {
@@ -43,8 +44,46 @@ TEST_CASE("hard terrain settles into balance") {
     require_river(
         here, [](double x, double y) { return -0.004 * x + (y == 32.5 ? 0 : 6); }, 3, 4);
   }
+  SUBCASE("a 500 m cliff") {
+    require_river(
+        here, [](double x, double y) { return valley(x, y) + (x < 70 ? 500 : 0); }, 10, 25);
+  }
+  SUBCASE("a shaft 1 km deep") {
+    require_river(
+        here, [](double x, double y) { return valley(x, y) - (std::hypot(x - 60, y - 32) < 4 ? 1000 : 0); }, 5, 3);
+  }
+  SUBCASE("a chequerboard of pillars") {
+    require_river(
+        here, [](double x, double y) { return valley(x, y) + 3 * (static_cast<int>(x + y) % 2); }, 2, 12);
+  }
   SUBCASE("a trickle") { require_river(here, valley, 0.001, 0.5); }
   SUBCASE("a flood") { require_river(here, valley, 1500, 20); }
+}
+
+TEST_CASE("any rough valley carries its discharge, in the same bytes at any thread count") {
+  const Workspace here;
+  CHECK(holds_for(12, [&] {
+    const double slope = between(0.002, 0.2);
+    const double relief = between(0, 1.5);
+    const double terrace = between(0.001, 0.5);
+    const double cliff = between(0, 20);
+    const double discharge = std::pow(10, between(-1, 2));
+    const Random random(*rc::gen::arbitrary<unsigned>());
+    here.write("terrain.asc", ascii_grid(64, 32, 1, [&](double x, double y) {
+                 const double noise = x < 56 ? random.uniform(static_cast<int>(x) + 64 * static_cast<int>(y)) : 0;
+                 const double ground = 0.04 * square(y - 16) + relief * noise + (x < 30 ? cliff : 0);
+                 return terrace * std::round(ground / terrace) - slope * x;
+               }));
+    here.require_same_bytes(
+        river(fmt::format(R"("edges": {{"west": {{"discharge": {}}}, "north": "wall", "south": "wall"}})", discharge)));
+    here.ok("riffle check one");
+    const Image depth = here.image("depth", "one");
+    const Image flow = here.image("flow", "one");
+    double carried = 0;
+    for (int y = 0; y < 32; ++y) carried += depth[0](60, y) * flow[0](60, y);
+    RC_ASSERT(std::abs(here.number("/report/outflow", "one") / discharge - 1) < 0.005);
+    RC_ASSERT(std::abs(carried / discharge - 1) < 0.03);
+  }));
 }
 
 TEST_CASE("a wide lake in the river's path rises to the head that its outlet needs") {
