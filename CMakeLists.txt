@@ -3,6 +3,7 @@ project(riffle VERSION 0.1.0 DESCRIPTION "Simulates water and rain offline and b
 
 option(RIFFLE_TESTS "Build the tests" OFF)
 option(RIFFLE_WERROR "Treat compiler warnings as errors" OFF)
+option(RIFFLE_SANITIZE "With Clang: build under ASan and UBSan, ready for libFuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -21,6 +22,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict) # GCC bug 105651: a false alarm on "text" + std::string
 endif()
 add_link_options(LINKER:--as-needed)
+if(RIFFLE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(${sanitizers})
+  add_link_options(${sanitizers})
+endif()
 
 add_subdirectory(lib)
 

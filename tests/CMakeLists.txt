@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(doctest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /faults/fuzz.cpp$)
 add_executable(riffle_tests ${sources})
 target_include_directories(riffle_tests PRIVATE .)
 # The tests' own code is light, and builds in half the time this way.
@@ -12,6 +13,10 @@ set_source_files_properties(
 target_link_libraries(riffle_tests PRIVATE riffle_internal doctest::doctest rapidcheck)
 add_dependencies(riffle_tests riffle_cli)
 doctest_discover_tests(riffle_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+# scripts/fuzz builds this, with Clang.
+add_executable(riffle_fuzz EXCLUDE_FROM_ALL faults/fuzz.cpp)
+target_link_libraries(riffle_fuzz PRIVATE riffle_internal -fsanitize=fuzzer)
 
 foreach(name install slurm)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/${name}-test ${PROJECT_BINARY_DIR})

@@ -168,10 +168,11 @@ float BakedImage::rounding_error(float value) const {
   for (const Sample sample : {Sample::uint8, Sample::uint16}) {
     if (sample_ == name_of(sample)) return static_cast<float>(0.51 * std::abs(sources_[0].scale) / top_code(sample));
   }
+  const auto scale = static_cast<float>(std::abs(sources_[0].scale));
+  // The smallest halves are evenly spaced.
+  if (sample_ == name_of(Sample::half)) return std::max(std::abs(value), 0x1p-14F * scale) * 0x1p-11F;
   // A change of unit rounds twice more.
-  return std::abs(value) * (sample_ == name_of(Sample::half)   ? 0x1p-11F
-                            : std::abs(sources_[0].scale) == 1 ? 0x1p-23F
-                                                               : 0x1p-22F);
+  return std::abs(value) * (scale == 1 ? 0x1p-23F : 0x1p-22F);
 }
 
 }  // namespace riffle

@@ -83,8 +83,10 @@ void Encoding::pack(const Image& image, const PageLayout& layout, Tile tile, int
       const auto sample_at = [&](int x) { return page.at(place.x + x - window.west, layout.row(place, y), channel); };
       if (!pack_samples(values + window.first, window.end - window.first, gain, bias, codec_.sample,
                         sample_at(window.first))) {
-        fail_input("{} holds a value that is not finite, or too large for {}; the recipe's sizes are too extreme",
-                   output_.name, name_of(codec_.format));
+        const bool is_finite =
+            std::all_of(values + window.first, values + window.end, [](float value) { return std::isfinite(value); });
+        fail_input("{} holds a value that is {}; the recipe's sizes are too extreme", output_.name,
+                   is_finite ? fmt::format("too large for {}", name_of(codec_.format)) : "not finite");
       }
       for (int x = window.west - layout.gutter; x < window.first; ++x)
         std::memcpy(sample_at(x), sample_at(inside(x, layout.width)), size);

@@ -10,8 +10,10 @@ bool is_belly(const Column& column, const std::vector<Column>& all, const std::v
   const auto order = [](const Column& other) { return std::pair(other.cell.y, other.cell.x); };
   for (const Side side : sides) {
     const Cell next = column.cell + outward(side);
-    for (const Column& other : std::ranges::equal_range(all, std::pair(next.y, next.x), {}, order)) {
-      if (stands[&other - all.data()] && other.bottom < column.bottom && other.top > column.top + 1e-3F) return true;
+    const std::pair place(next.y, next.x);
+    for (auto other = std::ranges::lower_bound(all, place, {}, order); other != all.end() && order(*other) == place;
+         ++other) {
+      if (stands[other - all.begin()] && other->bottom < column.bottom && other->top > column.top + 1e-3F) return true;
     }
   }
   return false;

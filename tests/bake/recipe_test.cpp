@@ -50,6 +50,10 @@ TEST_CASE("a recipe's faults are all named at once, with the file, key, value an
   refuses_text("{\"kind\": \"river\",\n\"seed\": }", "line 2");
   refuses_text(R"({"kind": "river", "seed": 1e999})", "1e999");
   refuses_text(std::string(100'000, '['), "nested");
+  // A parser that looks back through the list after each item would take hours.
+  std::string items;
+  for (int item = 0; item < 1'000'000; ++item) items += "{},";
+  refuses_text(R"({"kind": "river", "vortices": [)" + items + "{}]}", "too many");
   refuses_text("[]", "object");
   refuses_text("{}", "kind");
   refuses_text(R"({"kind": "rivr"})", "did you mean \"river\"");
@@ -81,6 +85,15 @@ TEST_CASE("a newcomer's slips are understood, or answered with the mend") {
       "riffle validate recipe.json --set obstacles.0.position=[0,0,0] --set obstacles.0.instances.path=rocks.csv");
   CHECK(validated.status == 0);
   CHECK(validated.err.find("obstacle 0 (instances 1-3, 5): off the map") != std::string::npos);
+}
+
+TEST_CASE("values at their bounds give a sound bake or a refusal") {
+  // The whole sweep takes minutes. These cases have each found a fault.
+  const Workspace here;
+  here.ok(fmt::format(
+      "'{}' --riffle \"$(command -v riffle)\" 'shallow sea: layers.0.wind_speed' unreal: 'particles: layers.0.amp' "
+      "'directed: paint.0.range' splines.0.discharge",
+      (source_folder() / "tests/faults/bounds.py").string()));
 }
 
 TEST_CASE("progress is drawn on a terminal, and nowhere else") {

@@ -114,8 +114,10 @@ TEST_CASE("instances land alike from every engine's space, and from a CSV as peo
        "\xEF\xBB\xBFRocks of the ford;;\r\n# placed, by hand\r\n X ;Y;Z;Rot X;Rot Y;Rot "
        "Z;Scale;\r\n10,1;20,1;0;0;-10;30;1,5;\r\n;;;\r\n",
        ""}};
-  for (const auto& [space, table, more] : tables)
-    CHECK_MESSAGE(largest_difference(instanced(space, table, more), expected) < 2e-3F, table);
+  for (const auto& [space, table, more] : tables) {
+    const std::string text = table;  // Clang 14 cannot capture a binding
+    CHECK_MESSAGE(largest_difference(instanced(space, table, more), expected) < 2e-3F, text);
+  }
 
   const std::vector<std::pair<std::string, std::vector<std::string>>> faults{
       {"x,y,z,size\n1,2,3,4\n", {"size", "instances.ignore"}}, {"x,y,z\n1,2,3\n1,2,high\n", {"line 3", "high"}},

@@ -162,9 +162,10 @@ TEST_CASE("every public file is understood") {
                                                                {"merewether/surveyed_levels.csv", "surveyedlevel"},
                                                                {"merewether/anuga_result.exr", "416"},
                                                                {"merewether/recipe.json", "houses.obj"}};
-  for (const auto& [file, fact] : facts)
-    CHECK_MESSAGE(here.ok(fmt::format("riffle inspect '{}'", (data / file).string())).find(fact) != std::string::npos,
-                  file);
+  for (const auto& [file, fact] : facts) {
+    const std::string path = data / file;
+    CHECK_MESSAGE(here.ok(fmt::format("riffle inspect '{}'", path)).find(fact) != std::string::npos, path);
+  }
 
   // Alpha grows from 0 to 255 across the picture, and must not dim the colour that it covers with.
   here.write("terrain.asc", ascii_grid(32, 32, 1, [](double /*x*/, double /*y*/) { return 0; }));

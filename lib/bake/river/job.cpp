@@ -11,6 +11,7 @@
 #include "bake/river/volume_output.hpp"
 #include "bake/river/wave_outputs.hpp"
 #include "bake/target.hpp"
+#include "core/fail.hpp"
 #include "gpu/river_stages.hpp"
 #include "river/conserve.hpp"
 #include "river/control_maps.hpp"
@@ -42,6 +43,17 @@ constexpr auto river_outputs = std::to_array<OutputName>({
 });
 
 enum Stream { particle_stream, foam_stream, phase_stream };
+
+void require_real_speeds(const river::Sheet& sheet) {
+  constexpr float fastest = 1000;  // m/s
+  for (const Plane& plane : sheet.flow) {
+    const auto [low, high] = range_of(plane);
+    if (std::max(-low, high) <= fastest) continue;
+    fail_input(
+        "the flow reaches {:.3g} m/s, and the limit is {}; check discharges against widths, and the range of any paint",
+        std::max(-low, high), fastest);
+  }
+}
 
 class RiverJob final : public Job {
  public:
@@ -179,6 +191,7 @@ class RiverJob final : public Job {
     paint_.apply(sheet, bed);
     if (conserves_ && (paint_.has(PaintedMap::flow) || site_settings_.base_mesh)) conserve(sheet);
     steering_.apply(sheet, notes);
+    require_real_speeds(sheet);
     model_.water = map_water(std::move(sheet), std::move(bed));
     context.details["report"]["obstacles_too_small"] = site_->too_small();
   }

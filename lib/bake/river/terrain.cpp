@@ -31,6 +31,11 @@ float between_cells(const Plane& ground, float x, float y) {
 /// With square cells as small as the smaller side of `cell_size`.
 Terrain squared(Terrain terrain, Point cell_size, const std::string& file) {
   const double side = std::min(cell_size[0], cell_size[1]);
+  constexpr int most_stretch = 16;
+  if (std::max(cell_size[0], cell_size[1]) > most_stretch * side) {
+    fail_input("{}: its cells are {:.6g} × {:.6g} m, and one side may be {} times the other at most; check its scale",
+               file, cell_size[0], cell_size[1], most_stretch);
+  }
   const Point cells{std::round(terrain.place.width * cell_size[0] / side),
                     std::round(terrain.place.height * cell_size[1] / side)};
   require_raster_fits(cells[0], cells[1], file + ", with square cells");
@@ -64,11 +69,11 @@ Terrain read_terrain(TerrainSettings& settings, std::vector<std::string>& notes)
     for (int x = 0; x < width; ++x) {
       const double value = raster.values(x, y);
       if (raster.is_nodata(value)) continue;
-      if (!(std::abs(stretch(frame.elevations, value)) <= highest)) {
+      if (const double elevation = stretch(frame.elevations, value); !(std::abs(elevation) <= highest)) {
         fail_input(
-            "{}: the value in row {}, column {} is {}, which is not a finite elevation. Mend it, or declare it as "
-            "nodata",
-            file, height - y, x + 1, value);
+            "{}: the value in row {}, column {} is {}, which makes {:.6g} m, and that is not a finite elevation within "
+            "{:.0f} m of 0. Mend it or its scale, or declare it as nodata",
+            file, height - y, x + 1, value, elevation, highest);
       }
       span = {std::min(span.first, value), std::max(span.second, value)};
     }
