@@ -87,12 +87,12 @@ const Enrol bakes("bakes", Scope::whole, [](const Session& session) {
                 {preset, {"seed=41", fmt::format("outputs={}", outputs), fmt::format("{}={}", key, size)}});
     }
   };
-  both_sizes("fork", R"(["flow", "height", "depth", "displacement", "normal"])", "map_cell_size", {0.15, 0.05});
+  both_sizes("fork", R"(["flow", "height", "depth", "displacement", "normal"])", "map_cell_size", {0.2, 0.08});
   both_sizes("storm", R"(["displacement", "normal", "foam"])", "resolution", {128, 512});
   both_sizes("ripples-downpour", R"(["spots", "normal"])", "resolution", {200, 700});
   both_sizes("rings-drizzle", R"(["spots", "normal", "height"])", "resolution", {200, 700});
   both_sizes("puddles-downpour", R"(["flood", "wetness"])", "resolution", {400, 1400});
-  both_sizes("windscreen", R"(["normal", "thickness", "mask", "trail", "refraction"])", "resolution", {300, 1100});
+  both_sizes("windscreen", R"(["normal", "thickness", "mask", "trail", "refraction"])", "resolution", {400, 1000});
   for (const char* preset : {"splashes-downpour", "streaks-downpour", "rainfall-downpour"}) {
     Json outputs = Json::parse(validate({preset, {}}))["outputs"];
     outputs.erase(std::find(outputs.begin(), outputs.end(), "preview"));

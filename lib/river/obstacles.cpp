@@ -10,7 +10,7 @@ struct Hit {
   int x;
   float level;
 
-  auto operator<=>(const Hit&) const = default;
+  [[nodiscard]] auto order() const { return std::tuple(y, x, level); }
 };
 
 /// From the top down, faces lead in and out of the solid by turns, so one that is left open below stands on the ground.
@@ -51,13 +51,13 @@ Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
   scan_faces(solid.mesh->faces, points, place.width, place.height, [&](int x, int y, double z, std::size_t /*face*/) {
     hits.push_back({y, x, to_level(std::clamp(z, -1e7, 1e7))});
   });
-  std::ranges::sort(hits);
+  std::ranges::sort(hits, {}, &Hit::order);
   const Transform to_mesh = transform.inverse();
   const auto is_inside = [&](Cell cell, float level) {
     return solid.contains != nullptr && (*solid.contains)(to_mesh({1.0 * cell.x, 1.0 * cell.y, level}));
   };
   const auto is_covered = [&](int x, int y) {
-    const auto found = std::ranges::lower_bound(hits, Hit{y, x, -wall_bed});
+    const auto found = std::ranges::lower_bound(hits, std::tuple(y, x, -wall_bed), {}, &Hit::order);
     return found != hits.end() && found->x == x && found->y == y;
   };
   footprint.too_small = true;

@@ -115,13 +115,17 @@ class Settler {
  private:
   /// Moves the state towards the steady one where time stepping would be slow to.
   void hasten(std::unique_ptr<Stepper>& stepper, const std::vector<Lift>& lifts) const {
-    State state = stepper->release();
+    const auto change = [&](State& state) {
+      for (const Lift& lift : lifts) {
+        for (const auto [x, y] : lift.lake->cells)
+          state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
+      }
+      if (lifts.empty()) remove_surplus(problem_, state);
+    };
+    if (stepper->amend(change)) return;
+    State state = stepper->state();
     stepper.reset();
-    for (const Lift& lift : lifts) {
-      for (const auto [x, y] : lift.lake->cells)
-        state.flow.depth(x, y) = std::max(state.flow.depth(x, y) + lift.rise, 0.0F);
-    }
-    if (lifts.empty()) remove_surplus(problem_, state);
+    change(state);
     stepper = options_.make_stepper(problem_, std::move(state));
   }
 

@@ -26,15 +26,12 @@ std::span<const Item> in_rows(const std::vector<Item>& items, int first, int las
 /// Steps only the chunks in reach of water, in bands of rows that each stay with one thread.
 class CpuStepper final : public Stepper {
  public:
-  CpuStepper(const Problem& problem, State start)
-      : problem_(problem), speed_(signal_speed(problem, start)), settled_(outward_velocities(problem, start)) {
+  CpuStepper(const Problem& problem, State start) : problem_(problem) {
     const auto [origin, cell_size, width, height] = problem.place;
     states_ = {std::move(start), State(width, height)};
     const int words = divide_up(divide_up(width, chunk_width), chunks_per_word);
     live_ = {Grid<ChunkWord>(words, height, 1), Grid<ChunkWord>(words, height, 1)};
-    for_each_used(states_[0].flow.depth, [&](int x, int y) {
-      if (states_[0].flow.depth(x, y) > 0) wake(live_[0], {x, y});
-    });
+    take_up_state();
   }
 
   double advance(int steps, Flow& mean) override {
@@ -64,7 +61,11 @@ class CpuStepper final : public Stepper {
     return copy;
   }
 
-  State release() override { return std::move(states_[0]); }
+  bool amend(const std::function<void(State&)>& change) override {
+    change(states_[0]);
+    take_up_state();
+    return true;
+  }
 
  private:
   struct alignas(64) Band {
@@ -72,6 +73,14 @@ class CpuStepper final : public Stepper {
     int last = 0;
     float speed = 0;
   };
+
+  void take_up_state() {
+    speed_ = signal_speed(problem_, states_[0]);
+    settled_ = outward_velocities(problem_, states_[0]);
+    for_each_used(states_[0].flow.depth, [&](int x, int y) {
+      if (states_[0].flow.depth(x, y) > 0) wake(live_[0], {x, y});
+    });
+  }
 
   void wake(Grid<ChunkWord>& live, Cell cell) const {
     for (const int x : {std::max(cell.x - 1, 0), std::min(cell.x + 1, problem_.place.width - 1)}) {
@@ -174,7 +183,7 @@ class CpuStepper final : public Stepper {
   }
 
   const Problem& problem_;
-  float speed_;
+  float speed_ = 0;
   std::vector<float> settled_;
   std::array<State, 2> states_;  // the present, then scratch
   std::array<Grid<ChunkWord>, 2> live_;

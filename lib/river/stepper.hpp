@@ -60,8 +60,8 @@ class Stepper {
   /// receives their time average; it is zero, or was filled by an earlier call.
   virtual double advance(int steps, Flow& mean) = 0;
   [[nodiscard]] virtual State state() const = 0;
-  /// The same with no copy, where that is possible. The stepper is then spent.
-  virtual State release() { return state(); }
+  /// Changes the state in place, as if the stepper were made anew from the result. False where it cannot.
+  virtual bool amend(const std::function<void(State&)>& /*change*/) { return false; }
 };
 
 /// `problem` must outlive the stepper.
