@@ -21,6 +21,9 @@ add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trappin
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC bug 105651: a false alarm on "text" + std::string
 endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-march=armv8-a+crypto) # as Highway's NEON has it; GCC cannot otherwise inline a vector's constructor
+endif()
 add_link_options(LINKER:--as-needed)
 if(RIFFLE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,fuzzer-no-link)
