@@ -185,7 +185,7 @@ void Spline::describe(Fields& fields) {
       .within(0, 1e6);
   fields.add(
       "levees", levees,
-      "Whether ground below its water is built up. Without them it only cuts, as a branch of a solved river should.");
+      "Whether it raises banks where the ground lies below its water. By default only where the water is drawn.");
   fields.demand(points.size() >= 2 && std::ranges::adjacent_find(points, {}, &SplinePoint::position) == points.end(),
                 "points needs two or more, each apart from the last");
 }
@@ -202,7 +202,7 @@ std::vector<Channel> trace_channels(const std::vector<Spline>& splines, const Gr
   for (std::size_t index = 0; index < channels.size(); ++index) {
     Channel& channel = channels[index];
     const double area = Channel::area_at(channel.points.front());
-    channel.has_levees = splines[index].levees;
+    channel.has_levees = splines[index].levees.value_or(true);
     channel.discharge = splines[index].discharge.value_or(speed * area);
     // The rest run as fast as the first does.
     if (index == 0) speed = channel.discharge / area;

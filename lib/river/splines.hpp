@@ -19,7 +19,7 @@ struct Spline {
   double width = 6;
   std::optional<double> depth;
   std::optional<double> discharge;
-  bool levees = true;
+  std::optional<bool> levees;
 
   void describe(Fields& fields);
 };

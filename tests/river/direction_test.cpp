@@ -92,9 +92,11 @@ TEST_CASE("a spline carves a hill, banks up a hollow, exports the ground, and ca
   for (const double north : {30.0, 35.5}) CHECK(drawn.at(cut[0], {70, north}) == within(1e-3, land(70, north)));
 
   // Manning's law gives this parabola its depth of 1 m at 5.8 m³/s.
-  here.bake(recipe + R"(, "edges": {"west": {"discharge": 5.8, "span": [26, 34]}}})", "out", maps);
+  here.bake(recipe + R"(, "edges": {"west": {"discharge": 5.8, "span": [26, 34]}}})", "out",
+            std::string(maps) + " --set splines.0.levees=true");
   CHECK(here.json("/report/converged") == "true");
   CHECK(Water(here).depth({50, 30}) == within(0.04, 1));
+  CHECK(here.ok("riffle validate recipe.json --json").find(R"("levees": false)") != std::string::npos);
   here.refuses("riffle validate recipe.json --set splines.0.points.1.elevation=6", {"splines.0", "uphill"});
 }
 

@@ -53,6 +53,12 @@ bool gives_water(const river::Boundary& boundary) {
                              [](const river::Edge& edge) { return std::holds_alternative<river::FedEdge>(edge); });
 }
 
+/// Solved water finds its own banks, and a levee would stand as a weir in the river that its spline leaves.
+SiteSettings& with_levees_chosen(SiteSettings& settings, const river::Boundary& boundary) {
+  for (river::Spline& spline : settings.splines) spline.levees = spline.levees.value_or(!gives_water(boundary));
+  return settings;
+}
+
 /// Of a natural river that is as deep as this water.
 double discharge_like(const river::Sheet& sheet) {
   double depths = 0;
@@ -71,7 +77,7 @@ Site::Site(SiteSettings& settings, const river::Boundary& boundary, bool draft, 
     : boundary_(boundary),
       nodata_drains_(settings.terrain && settings.terrain->nodata == Nodata::drain),
       obstacles_(settings.obstacles, inputs),
-      ground_(settings, draft, inputs, notes),
+      ground_(with_levees_chosen(settings, boundary), draft, inputs, notes),
       is_solved_(gives_water(boundary) || !(ground_.channels || ground_.water)),
       discharge_(is_solved_      ? boundary.discharge()
                  : ground_.water ? discharge_like(ground_.water->sheet)
