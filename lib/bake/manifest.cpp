@@ -11,7 +11,7 @@ Json read_manifest(const std::filesystem::path& folder) {
   const std::string name = (folder / manifest_name).string();
   Json manifest = parse_json(read_file(name, 256e6), name);
   try {
-    if (manifest.at("format").get<int>() != manifest_format) {
+    if (manifest.at("format").get<double>() != manifest_format) {
       fail_input("{}: its format is {}, and this Riffle reads format {}; upgrade Riffle", name,
                  excerpt(manifest["format"]), manifest_format);
     }

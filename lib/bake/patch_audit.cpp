@@ -32,14 +32,20 @@ void audit_tree(const PatchTree& tree) {
   }
 }
 
+int side_of(const Json& manifest, const char* key) {
+  const double cells = manifest.at("grid").at(key);
+  if (cells < 1 || cells > 0x1p20) fail_input("the grid's {} of {} is not that of any bake", key, cells);
+  return static_cast<int>(cells);
+}
+
 class Auditor {
  public:
   Auditor(const std::filesystem::path& folder, const Json& manifest, const PatchTree& tree)
       : folder_(folder),
         manifest_(manifest),
         tree_(tree),
-        width_(manifest.at("grid").at("width")),
-        height_(manifest.at("grid").at("height")) {}
+        width_(side_of(manifest, "width")),
+        height_(side_of(manifest, "height")) {}
 
   void audit_cover() const {
     std::optional<BakedImage> baked = open("depth");

@@ -109,6 +109,7 @@ TEST_CASE("hard splines carry their discharge, or are refused with the cause") {
   };
   const auto spline = [](const std::vector<std::vector<double>>& points) {
     std::vector<std::string> listed;
+    listed.reserve(points.size());
     for (const std::vector<double>& point : points) {
       listed.push_back(fmt::format(R"({{"position": [{}, {}]{}}})", point[0], point[1],
                                    point.size() > 2 ? fmt::format(R"(, "elevation": {})", point[2]) : ""));
@@ -166,10 +167,11 @@ TEST_CASE("any winding spline carries its discharge, in the same bytes at any th
   const Workspace here;
   CHECK(holds_for(12, [&] {
     const double discharge = between(0.1, 20);
-    std::vector<std::string> points;
+    std::vector<std::string> points(5);
     for (int index = 0; index < 5; ++index) {
-      points.push_back(fmt::format(R"({{"position": [{}, {}], "width": {}, "elevation": {}}})", 25 * index,
-                                   index == 0 ? 0 : between(-20, 20), between(3, 9), between(0, 2) - 2 * index));
+      const std::array drawn{between(-20, 20), between(3, 9), between(0, 2)};
+      points[index] = fmt::format(R"({{"position": [{}, {}], "width": {}, "elevation": {}}})", 25 * index,
+                                  index == 0 ? 0 : drawn[0], drawn[1], drawn[2] - 2 * index);
     }
     const std::string recipe = fmt::format(
         R"({{"kind": "river", "cell_size": 0.5, "outputs": ["flow", "depth", "foam"], "splines": [{{"discharge": {}, "points": [{}]}}]}})",
