@@ -68,6 +68,9 @@ class Closer {
 
   void keep_laps_apart() {
     const Torus& torus = history_.physics.torus;
+    // Two stays within the first lap cannot meet across laps, and a long loop has too many such pairs to list.
+    for (std::size_t at = 0; at < stays_.size(); ++at)
+      discs_[at].is_awake = stays_[at].from < 0 || stays_[at].until > loop_;
     std::vector<IndexPair> pairs = Neighbours().find(discs_, torus, choose_search(discs_, torus));
     std::ranges::sort(pairs);
     for (const auto& [a, b] : pairs) part(stays_[a], stays_[b]);

@@ -92,7 +92,7 @@ TEST_CASE("values at their bounds give a sound bake or a refusal") {
   const Workspace here;
   here.ok(fmt::format(
       "'{}' --riffle \"$(command -v riffle)\" 'shallow sea: layers.0.wind_speed' unreal: 'particles: layers.0.amp' "
-      "'directed: paint.0.range' splines.0.discharge",
+      "'directed: paint.0.range' splines.0.discharge 'glass: loop.seconds'",
       (source_folder() / "tests/faults/bounds.py").string()));
 }
 
