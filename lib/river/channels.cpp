@@ -13,6 +13,18 @@ namespace {
 constexpr float freeboard = 0.35F;  // of a bank above the water, in depths
 constexpr float crest = 0.6F;       // a levee's width, in half widths
 
+/// Drawn water does not speed up as it falls, so a steep surface alone must make it white.
+Plane churn_of_falls(const Sheet& sheet) {
+  Plane churn(sheet.place.width, sheet.place.height);
+  for_each_cell(churn.width(), churn.height(), [&](int x, int y) {
+    if (!sheet.is_wet(x, y)) return;
+    const auto height = [&](int i, int j) { return sheet.is_wet(i, j) ? sheet.height(i, j) : sheet.height(x, y); };
+    const float fall = length(Vec2{height(x + 1, y) - height(x - 1, y), height(x, y + 1) - height(x, y - 1)});
+    churn(x, y) = 3 * smoothstep(0.08F, 0.6F, fall / static_cast<float>(2 * sheet.place.cell_size));
+  });
+  return churn;
+}
+
 /// The lesser, rounded off where the two are within `softness`.
 float soft_min(float a, float b, float softness) {
   return std::min(a, b) - square(std::max(softness - std::abs(a - b), 0.0F)) / (4 * softness);
@@ -264,6 +276,7 @@ Sheet Channels::draw(const Placement& place, double datum, const Plane& bed) con
     sheet.flow[1](x, y) = velocity.y;
     sheet.roles(x, y) = roles[here.nearest];
   });
+  sheet.churn = churn_of_falls(sheet);
   if (range_of(sheet.depth).high > 0) require_wet_heads(sheet, blends, roles);
   for (const ClosedWater& water : conserve(sheet)) require_way_out(water, blends);
   if (std::ranges::none_of(channels_, &Channel::is_loop)) return sheet;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/workspace.hpp"
 
 namespace riffle::test {
@@ -9,9 +11,9 @@ TEST_CASE("released bakes open whole, and their recipes still bake") {
   for (const std::string kind : {"river", "waves", "ripples", "glass"}) {
     CAPTURE(kind);
     here.write("recipe.json", here.json("/recipe", "old/" + kind));
-    here.ok("riffle check old/" + kind + " && riffle bake recipe.json -o " + kind);
+    here.ok(fmt::format("riffle check old/{0} && riffle bake recipe.json -o {0}", kind));
     // A river stops anywhere within its solver's tolerance.
-    if (kind != "river") here.ok("riffle diff " + kind + " old/" + kind);
+    if (kind != "river") here.ok(fmt::format("riffle diff {0} old/{0}", kind));
   }
   CHECK(mean_of(here.image("depth", "river")[0]) ==
         doctest::Approx(mean_of(here.image("depth", "old/river")[0])).epsilon(0.01).scale(0));

@@ -128,6 +128,9 @@ TEST_CASE("hard splines carry their discharge, or are refused with the cause") {
           within(0.03, 2));
     const Water water = bake(spline({{0, 10, 20}, {30, 10, 19.8}, {31, 10, 1}, {60, 10, 0.8}}));
     for (const double east : {15.0, 30.5, 45.0}) CHECK(water.discharge(east) == within(0.03, 2));
+    here.ok("riffle bake recipe.json -o white --set outputs=[foam]");
+    CHECK(water.at(here.image("foam", "white")[0], {32, 10}) > 0.5F);
+    CHECK(water.at(here.image("foam", "white")[0], {15, 10}) < 0.1F);
     // No mound at the brink, and no pit at the foot.
     const Image height = here.image("height");
     for (int step = 40; step < 80; ++step) {
