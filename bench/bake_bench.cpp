@@ -45,9 +45,11 @@ double simulate(const Session& session, const Recipe& recipe) {
   return seconds_of([&] { loaded.run(context); });
 }
 
+bool is_image(const BakedFile& file) { return has_extension(file.name, {".exr", ".png"}); }
+
 /// The floor has each image ready in its file's samples, and only compresses and writes it.
 double encode_again(const fs::path& from, std::vector<BakedFile> files, const fs::path& to) {
-  std::erase_if(files, [](const BakedFile& file) { return !has_extension(file.name, {".exr", ".png"}); });
+  std::erase_if(files, std::not_fn(is_image));
   create_directories(to);
   double seconds = 0;
   constexpr std::size_t batch = 48;
@@ -142,11 +144,17 @@ void time_bake(const Session& session, const std::string& name, const Recipe& re
   const fs::path kept = scratch.fresh();
   const std::vector<BakedFile> files = bake(recipe, kept, options).files;
   double bytes = 0;
-  for (const BakedFile& file : files) bytes += static_cast<double>(file.bytes);
+  double image_bytes = 0;
+  for (const BakedFile& file : files) {
+    bytes += static_cast<double>(file.bytes);
+    image_bytes += is_image(file) ? static_cast<double>(file.bytes) : 0;
+  }
   const double own_peak = peak_memory();
   const double floor = best_of([&] { return encode_again(kept, files, scratch.fresh()); });
-  session.record({name + ": library", library, readable_size(bytes), "encoding and writing", floor, own_peak});
-  session.record({name + ": program", program, readable_size(bytes), "encoding and writing", floor, peak});
+  // A bake that is mostly tables or meshes has no such floor.
+  const char* baseline = 2 * image_bytes > bytes ? "encoding and writing" : "";
+  session.record({name + ": library", library, readable_size(bytes), baseline, floor, own_peak});
+  session.record({name + ": program", program, readable_size(bytes), baseline, floor, peak});
 }
 
 }  // namespace riffle::bench

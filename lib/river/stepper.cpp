@@ -88,13 +88,16 @@ class CpuStepper final : public Stepper {
     }
   }
 
-  /// Reads first, so that pages far from the water stay untouched.
+  /// Water crosses only the faces of wet cells, so the depths say where to clear. Other pages stay untouched.
   void clear(Flow& mean) const {
-    parallel_for(problem_.place.height + 1, [&](int row) {
-      for (Plane* plane : {&mean.depth, &mean.east, &mean.north}) {
-        const auto [first, last] = used_span(*plane, row - 1);
-        std::fill(plane->row(row - 1) + first, plane->row(row - 1) + last, 0.0F);
-        if ((*plane)(-1, row - 1) != 0) (*plane)(-1, row - 1) = 0;
+    const int rows = problem_.place.height;
+    std::vector<std::pair<int, int>> wet(rows + 2);  // from the row below the map
+    parallel_for(rows, [&](int y) { wet[y + 1] = used_span(mean.depth, y); });
+    parallel_for(rows + 1, [&](int row) {
+      for (const auto& [first, last] : {wet[row], wet[row + 1]}) {
+        for (Plane* plane : {&mean.depth, &mean.east, &mean.north}) {
+          if (first < last) std::fill(plane->row(row - 1) + first - 1, plane->row(row - 1) + last, 0.0F);
+        }
       }
     });
   }

@@ -1,10 +1,9 @@
-#include <rapidcheck.h>
-
 #include <set>
 
 #include "bake/manifest.hpp"
 #include "bake/patch_audit.hpp"
 #include "core/fail.hpp"
+#include "support/property.hpp"
 #include "support/terrain.hpp"
 #include "surface/patch_tree.hpp"
 
@@ -52,7 +51,7 @@ TEST_CASE("patches cover the water and nothing else, hold every frame, and check
 }
 
 TEST_CASE("any tree has ranges that cannot crack, and a damaged patch file is refused or safe to walk") {
-  CHECK(rc::check([] {
+  CHECK(holds_for(100, [] {
     const Placement grid{{0, 0}, 0.5, *rc::gen::inRange(1, 300), *rc::gen::inRange(1, 300)};
     const auto cliff = static_cast<float>(*rc::gen::inRange(0, 200));
     const surface::PatchTree tree = surface::build_patch_tree(grid, 0, *rc::gen::inRange(1, 50), [&](int x, int y) {
