@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "core/grid.hpp"
@@ -33,6 +34,30 @@ void for_each_cell(int width, int height, const Body& body) {
   parallel_for(height, [&](int y) {
     for (int x = 0; x < width; ++x) body(x, y);
   });
+}
+
+/// Calls `body(first, end)` for runs of `chunk` indices below `count`, in parallel.
+template <class Body>
+void for_each_chunk(int count, int chunk, const Body& body) {
+  parallel_for(divide_up(count, chunk), [&](int part) { body(part * chunk, std::min(count, (part + 1) * chunk)); });
+}
+
+/// All that `body(first, end, list)` appends for such runs, in their order.
+template <class T, class Body>
+std::vector<T> collect(int count, int chunk, const Body& body) {
+  std::vector<std::vector<T>> parts(divide_up(count, chunk));
+  for_each_chunk(count, chunk, [&](int first, int end) {
+    std::vector<T> list;  // apart from its neighbours' cache line
+    body(first, end, list);
+    parts[first / chunk] = std::move(list);
+  });
+  if (parts.size() == 1) return std::move(parts[0]);
+  std::vector<std::size_t> starts{0};
+  for (const std::vector<T>& part : parts) starts.push_back(starts.back() + part.size());
+  std::vector<T> all(starts.back());
+  parallel_for(static_cast<int>(parts.size()),
+               [&](int part) { std::ranges::move(std::exchange(parts[part], {}), all.begin() + starts[part]); });
+  return all;
 }
 
 /// A grid whose cells are `value(x, y)`.

@@ -1,10 +1,19 @@
 #include "glass/drops.hpp"
 
-#include <numeric>
-
+#include "core/counting_sort.hpp"
 #include "core/parallel.hpp"
 
 namespace riffle::glass {
+
+template <class Work>
+void Drops::for_each_column(std::size_t elements, const Work& work) {
+  const auto floats = columns();
+  const int count = static_cast<int>(floats.size()) + 2;
+  for_each_chunk(count, elements < 1000 ? count : 1, [&](int first, int end) {
+    for (int index = first; index < end; ++index)
+      index == 0 ? work(id) : index == 1 ? work(awake) : work(*floats[index - 2]);
+  });
+}
 
 void Drops::set(int at, const Drop& drop) {
   x[at] = drop.position.x;
@@ -29,37 +38,32 @@ void Drops::add(const Drop& drop) {
   set(size() - 1, drop);
 }
 
-void Drops::remove(int at) {
-  const int last = size() - 1;
-  for (std::vector<float>* column : columns()) {
-    (*column)[at] = (*column)[last];
-    (*column)[last] = 0;
-  }
-  id[at] = id[last];
-  awake[at] = awake[last];
-  id.pop_back();
-  awake.pop_back();
+void Drops::remove(std::span<const int> places) {
+  const int count = size();
+  const auto close_up = [&](auto& column) {
+    int last = count;
+    for (auto place = places.rbegin(); place != places.rend(); ++place) {
+      column[*place] = column[--last];
+      column[last] = 0;
+    }
+  };
+  for_each_column(places.size(), close_up);
+  id.resize(count - places.size());
+  awake.resize(id.size());
 }
 
 void Drops::sort_by_place(Vec2 period) {
   constexpr float cells_per_metre = 128;
   const auto cell = [&](float at) { return static_cast<int>(at * cells_per_metre); };
   const int across = cell(period.x) + 2;
-  const auto cell_of = [&](int at) { return cell(y[at]) * across + cell(x[at]); };
-  std::vector<int> starts(across * (cell(period.y) + 2) + 1);
-  for (int at = 0; at < size(); ++at) ++starts[cell_of(at) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<int> sources(size());
-  for (int at = 0; at < size(); ++at) sources[starts[cell_of(at)]++] = at;
-
-  const auto reorder = [&](auto& column) {
+  CountingSort by_cell;
+  by_cell.sort(size(), across * (cell(period.y) + 2), [&](int first, std::span<int> cells) {
+    for (int at = 0; at < std::ssize(cells); ++at) cells[at] = cell(y[first + at]) * across + cell(x[first + at]);
+  });
+  for_each_column(id.size(), [&](auto& column) {
     const auto unsorted = column;
-    for (std::size_t at = 0; at < sources.size(); ++at) column[at] = unsorted[sources[at]];
-  };
-  const auto floats = columns();
-  parallel_for(static_cast<int>(floats.size()), [&](int index) { reorder(*floats[index]); });
-  reorder(id);
-  reorder(awake);
+    std::ranges::transform(by_cell.order(), column.begin(), [&](int source) { return unsorted[source]; });
+  });
 }
 
 }  // namespace riffle::glass

@@ -22,6 +22,8 @@ struct Drop {
 /// Drops by column, in no particular order. The float columns are padded for whole-vector access.
 class Drops {
  public:
+  static constexpr std::uint8_t waking_steps = 2;
+
   [[nodiscard]] int size() const { return static_cast<int>(id.size()); }
 
   [[nodiscard]] Drop operator[](int at) const {
@@ -34,11 +36,11 @@ class Drops {
   /// Replaces a drop, and wakes it.
   void set(int at, const Drop& drop);
   void add(const Drop& drop);
-  /// The last drop takes its place.
-  void remove(int at);
+  /// `places` rise. From the last of them down, the last drop takes each one's place.
+  void remove(std::span<const int> places);
   /// Orders them by cells of the pane, so that neighbours lie near each other in memory.
   void sort_by_place(Vec2 period);
-  void wake(int at) { awake[at] = 2; }
+  void wake(int at) { awake[at] = waking_steps; }
 
   std::vector<float> x, y, velocity_x, velocity_y, tail_x, tail_y, volume, radius, owed;
   /// The m³ that the last step left as film, and evaporated.
@@ -46,8 +48,14 @@ class Drops {
   std::vector<int> id;
   /// Steps for which a drop stays awake. Two sleeping drops have not changed since they were found to be apart.
   std::vector<std::uint8_t> awake;
+  /// For `merge_drops`: each drop's most urgent contact, and −1 outside it.
+  std::vector<int> best_contact;
 
  private:
+  /// In parallel, where each has many `elements` to move.
+  template <class Work>
+  void for_each_column(std::size_t elements, const Work& work);
+
   std::array<std::vector<float>*, 11> columns() {
     return {&x, &y, &velocity_x, &velocity_y, &tail_x, &tail_y, &volume, &radius, &owed, &shed, &dried};
   }

@@ -1,5 +1,6 @@
 #include "glass/merging.hpp"
 
+#include <atomic>
 #include <tuple>
 
 #include "core/parallel.hpp"
@@ -8,6 +9,8 @@ namespace riffle::glass {
 namespace {
 
 constexpr float nearly_still = 0.003F;  // m/s
+constexpr int chunk = 1024;             // pairs or contacts in a task
+constexpr auto relaxed = std::memory_order_relaxed;
 
 bool is_larger(const Drop& a, const Drop& b) { return a.volume != b.volume ? a.volume > b.volume : a.id < b.id; }
 
@@ -40,29 +43,75 @@ struct Contact {
   IndexPair ids;    // breaks ties
   IndexPair drops;  // follows a drop into the one that it merges with
   bool is_done = false;
+  int donor = -1;  // the one of `drops` that it has emptied
 
   [[nodiscard]] auto urgency() const { return std::tuple(encounter.meeting, encounter.closeness, ids); }
 };
 
 std::vector<Contact> find_contacts(Drops& drops, std::span<const IndexPair> pairs, const Physics& physics) {
-  constexpr int chunk = 2048;
-  const auto count = static_cast<int>(pairs.size());
-  std::vector<std::vector<Contact>> parts(divide_up(count, chunk));
-  parallel_bands(static_cast<int>(parts.size()), [&](int part) {
-    for (const IndexPair& pair : pairs.subspan(part * chunk, std::min(chunk, count - part * chunk))) {
+  return collect<Contact>(static_cast<int>(pairs.size()), chunk, [&](int first, int end, std::vector<Contact>& list) {
+    for (const IndexPair& pair : pairs.subspan(first, end - first)) {
       const Drop a = drops[pair.first];
       const Drop b = drops[pair.second];
-      if (const auto met = encounter(a, b, physics))
-        parts[part].push_back({*met, {std::min(a.id, b.id), std::max(a.id, b.id)}, pair});
+      const auto met = encounter(a, b, physics);
+      if (!met) continue;
+      list.push_back({*met, {std::min(a.id, b.id), std::max(a.id, b.id)}, pair});
+      for (const int at : {pair.first, pair.second})
+        std::atomic_ref(drops.awake[at]).store(Drops::waking_steps, relaxed);
     }
   });
-  std::vector<Contact> contacts;
-  for (const std::vector<Contact>& part : parts) contacts.insert(contacts.end(), part.begin(), part.end());
-  for (const Contact& contact : contacts) {
-    drops.wake(contact.drops.first);
-    drops.wake(contact.drops.second);
-  }
-  return contacts;
+}
+
+/// Calls `visit(a contact's index, the best contact of one of its drops)`, in parallel.
+template <class Visit>
+void for_each_end(Drops& drops, const std::vector<Contact>& contacts, const Visit& visit) {
+  for_each_chunk(static_cast<int>(contacts.size()), chunk, [&](int first, int end) {
+    for (int index = first; index < end; ++index) {
+      for (const int at : {contacts[index].drops.first, contacts[index].drops.second})
+        visit(index, std::atomic_ref(drops.best_contact[at]));
+    }
+  });
+}
+
+/// Plays out the contacts that are the best of both their drops. No two of those share one.
+std::vector<Merger> meet(Drops& drops, std::vector<Contact>& contacts, const Physics& physics) {
+  return collect<Merger>(static_cast<int>(contacts.size()), chunk, [&](int first, int end, std::vector<Merger>& list) {
+    for (int index = first; index < end; ++index) {
+      Contact& contact = contacts[index];
+      auto [large, small] = contact.drops;
+      if (drops.best_contact[large] != index || drops.best_contact[small] != index) continue;
+      contact.is_done = true;
+      if (!is_larger(drops[large], drops[small])) std::swap(large, small);
+      Drop heir = drops[large];
+      Drop donor = drops[small];
+      if (contact.encounter.meeting == Meeting::merge) {
+        heir = merged(heir, donor, physics);
+        donor.volume = donor.owed = 0;
+        contact.donor = small;
+        list.push_back({donor.id, heir.id});
+      } else {
+        approach(heir, donor, contact.encounter.meeting, physics);
+      }
+      drops.set(large, heir);
+      drops.set(small, donor);
+    }
+  });
+}
+
+/// The merges that lost their turn, with donors replaced by their heirs. A gradual meeting waits for the next step.
+std::vector<Contact> still_waiting(const Drops& drops, const std::vector<Contact>& contacts) {
+  const auto holder = [&](int at) {
+    const Contact& best = contacts[drops.best_contact[at]];
+    return best.donor == at ? best.drops.first + best.drops.second - at : at;
+  };
+  return collect<Contact>(static_cast<int>(contacts.size()), chunk,
+                          [&](int first, int end, std::vector<Contact>& list) {
+                            for (Contact contact : std::span(contacts).subspan(first, end - first)) {
+                              if (contact.is_done || contact.encounter.meeting != Meeting::merge) continue;
+                              contact.drops = {holder(contact.drops.first), holder(contact.drops.second)};
+                              if (contact.drops.first != contact.drops.second) list.push_back(contact);
+                            }
+                          });
 }
 
 }  // namespace
@@ -104,44 +153,19 @@ std::vector<Merger> merge_drops(Drops& drops, std::span<const IndexPair> pairs, 
                                 int most_rounds) {
   std::vector<Contact> contacts = find_contacts(drops, pairs, physics);
   std::vector<Merger> mergers;
-  std::vector<int> best(contacts.empty() ? 0 : drops.size(), -1);  // each drop's most urgent contact
-  std::vector<int> heir_of(best.size(), -1);
+  drops.best_contact.resize(drops.size(), -1);
   for (int round = 0; round < most_rounds && !contacts.empty(); ++round) {
-    for (int index = 0; index < std::ssize(contacts); ++index) {
-      for (const int end : {contacts[index].drops.first, contacts[index].drops.second}) {
-        if (best[end] < 0 || contacts[index].urgency() < contacts[best[end]].urgency()) best[end] = index;
+    // No two contacts are as urgent, so the same one wins in any order.
+    for_each_end(drops, contacts, [&](int index, std::atomic_ref<int> best) {
+      for (int rival = best.load(relaxed); rival < 0 || contacts[index].urgency() < contacts[rival].urgency();) {
+        if (best.compare_exchange_weak(rival, index, relaxed)) break;
       }
-    }
-    for (int index = 0; index < std::ssize(contacts); ++index) {
-      Contact& contact = contacts[index];
-      auto [large, small] = contact.drops;
-      if (best[large] != index || best[small] != index) continue;
-      contact.is_done = true;
-      if (!is_larger(drops[large], drops[small])) std::swap(large, small);
-      Drop heir = drops[large];
-      Drop donor = drops[small];
-      if (contact.encounter.meeting == Meeting::merge) {
-        heir = merged(heir, donor, physics);
-        donor.volume = donor.owed = 0;
-        heir_of[small] = large;
-        mergers.push_back({donor.id, heir.id});
-      } else {
-        approach(heir, donor, contact.encounter.meeting, physics);
-      }
-      drops.set(large, heir);
-      drops.set(small, donor);
-    }
-    for (Contact& contact : contacts) {
-      for (int* end : {&contact.drops.first, &contact.drops.second}) {
-        best[*end] = -1;
-        if (heir_of[*end] >= 0) *end = heir_of[*end];
-      }
-    }
-    // A gradual meeting that lost its turn waits for the next step.
-    std::erase_if(contacts, [](const Contact& contact) {
-      return contact.is_done || contact.encounter.meeting != Meeting::merge ||
-             contact.drops.first == contact.drops.second;
     });
+    const std::vector<Merger> met = meet(drops, contacts, physics);
+    mergers.insert(mergers.end(), met.begin(), met.end());
+    std::vector<Contact> waiting = still_waiting(drops, contacts);
+    for_each_end(drops, contacts, [](int /*index*/, std::atomic_ref<int> best) { best.store(-1, relaxed); });
+    contacts = std::move(waiting);
   }
   return mergers;
 }

@@ -22,37 +22,35 @@ Search choose_search(std::span<const Disc> discs, const Torus& torus) {
   return Search::sorted_list;
 }
 
-void Neighbours::sort_by_x(std::span<const Disc> discs) {
-  std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, {}, [&](int index) { return discs[index].centre.x; });
+std::span<const int> Neighbours::sort_by_x(std::span<const Disc> discs) {
+  by_x_.resize(discs.size());
+  std::iota(by_x_.begin(), by_x_.end(), 0);
+  std::ranges::sort(by_x_, {}, [&](int index) { return discs[index].centre.x; });
+  return by_x_;
 }
 
-void Neighbours::sort_into_cells(std::span<const Disc> discs, const Torus& torus) {
+std::span<const int> Neighbours::sort_into_cells(std::span<const Disc> discs, const Torus& torus) {
   const float side = std::sqrt(discs_per_cell * torus.period.x * torus.period.y / static_cast<float>(discs.size()));
   const int columns = sorted_.columns = static_cast<int>(torus.period.x / side) + 1;
   const int rows = sorted_.rows = static_cast<int>(torus.period.y / side) + 1;
   const Vec2 scale{static_cast<float>(columns) / torus.period.x, static_cast<float>(rows) / torus.period.y};
   sorted_.cells_per_metre = scale;
 
-  // A counting sort. Each cell's count stands two places on, so that filling leaves the starts in place.
-  std::vector<int>& starts = sorted_.cell_starts;
-  starts.assign(columns * rows + 2, 0);
-  cell_of_.resize(discs.size());
-  for (std::size_t index = 0; index < discs.size(); ++index) {
-    const Vec2 centre = discs[index].centre;
-    cell_of_[index] = std::min(static_cast<int>(centre.y * scale.y), rows - 1) * columns +
-                      std::min(static_cast<int>(centre.x * scale.x), columns - 1);
-    ++starts[cell_of_[index] + 2];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (int index = 0; index < std::ssize(discs); ++index) order_[starts[cell_of_[index] + 1]++] = index;
+  by_cell_.sort(sorted_.count, columns * rows, [&](int index, std::span<int> cells) {
+    for (int& cell : cells) {
+      const Vec2 centre = discs[index++].centre;
+      cell = std::min(static_cast<int>(centre.y * scale.y), rows - 1) * columns +
+             std::min(static_cast<int>(centre.x * scale.x), columns - 1);
+    }
+  });
+  sorted_.cell_starts = by_cell_.starts();
+  return by_cell_.order();
 }
 
 std::vector<IndexPair> Neighbours::find(std::span<const Disc> discs, const Torus& torus, Search search) {
   if (discs.empty()) return {};
   const int count = sorted_.count = static_cast<int>(discs.size());
-  order_.resize(count);
-  search == Search::sorted_list ? sort_by_x(discs) : sort_into_cells(discs, torus);
+  const std::span order = search == Search::sorted_list ? sort_by_x(discs) : sort_into_cells(discs, torus);
 
   constexpr int chunk = 2048;
   const int parts = divide_up(count, chunk);
@@ -63,27 +61,23 @@ std::vector<IndexPair> Neighbours::find(std::span<const Disc> discs, const Torus
     float longest = 0;
     for (int at = part * chunk; at < std::min(count, (part + 1) * chunk); ++at) {
       constexpr int lead = 24;
-      __builtin_prefetch(&discs[order_[std::min(at + lead, count - 1)]]);
-      const Disc& disc = discs[order_[at]];
+      __builtin_prefetch(&discs[order[std::min(at + lead, count - 1)]]);
+      const Disc& disc = discs[order[at]];
       sorted_.x[at] = disc.centre.x;
       sorted_.y[at] = disc.centre.y;
       sorted_.reach[at] = disc.reach;
       // Without branches, which would be unpredictable.
       const int asleep = disc.is_awake ? 0 : 1;
-      sorted_.index[at] = order_[at] ^ -asleep;
+      sorted_.index[at] = order[at] ^ -asleep;
       longest = std::max(longest, disc.reach * static_cast<float>(asleep));
     }
     longest_asleep[part] = longest;
   });
   sorted_.longest_asleep = std::ranges::max(longest_asleep);
 
-  std::vector<std::vector<IndexPair>> found(parts);
-  parallel_bands(parts, [&](int part) {
-    find_pairs(sorted_, torus, search, part * chunk, std::min(count, (part + 1) * chunk), found[part]);
+  return collect<IndexPair>(count, chunk, [&](int first, int end, std::vector<IndexPair>& pairs) {
+    find_pairs(sorted_, torus, search, first, end, pairs);
   });
-  std::vector<IndexPair> pairs;
-  for (const std::vector<IndexPair>& part : found) pairs.insert(pairs.end(), part.begin(), part.end());
-  return pairs;
 }
 
 }  // namespace riffle::glass

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/counting_sort.hpp"
 #include "glass/physics.hpp"
 
 namespace riffle::glass {
@@ -37,7 +38,7 @@ struct SortedDiscs {
   float longest_asleep = 0;
 
   // Of the grid, row by row.
-  std::vector<int> cell_starts;
+  std::span<const int> cell_starts;
   int columns = 1;
   int rows = 1;
   Vec2 cells_per_metre;
@@ -55,12 +56,12 @@ class Neighbours {
   std::vector<IndexPair> find(std::span<const Disc> discs, const Torus& torus, Search search);
 
  private:
-  void sort_by_x(std::span<const Disc> discs);
-  void sort_into_cells(std::span<const Disc> discs, const Torus& torus);
+  std::span<const int> sort_by_x(std::span<const Disc> discs);
+  std::span<const int> sort_into_cells(std::span<const Disc> discs, const Torus& torus);
 
   SortedDiscs sorted_;
-  std::vector<int> order_;
-  std::vector<int> cell_of_;
+  std::vector<int> by_x_;
+  CountingSort by_cell_;
 };
 
 }  // namespace riffle::glass

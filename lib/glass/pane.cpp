@@ -1,5 +1,7 @@
 #include "glass/pane.hpp"
 
+#include <numeric>
+
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 
@@ -10,6 +12,7 @@ enum Stream { flaw_stream, rain_stream, bead_run_stream, bead_chance_stream };
 
 constexpr int most_unsorted = 30'000;  // drops; these fit in the cache in any order
 constexpr int steps_between_sorts = 16;
+constexpr int chunk = 8192;           // drops in a task
 constexpr float widest_drop = 0.03F;  // m; far past where a spherical cap is a fair shape
 
 }  // namespace
@@ -53,36 +56,55 @@ void Pane::step(float sink, std::optional<Search> search) {
 }
 
 void Pane::leave_trails() {
+  struct Trails {
+    double dried = 0;
+    int moving = 0;
+    std::vector<StepEvents::Laid> film;
+    std::vector<std::pair<float, int>> water;  // of each stroke: the volume shed, and the end of its beads
+    std::vector<Drop> beads;
+  };
+  const Random chance = bead_chance_.stream(steps_);
+  std::vector<Trails> parts(divide_up(drops_.size(), chunk));
+  for_each_chunk(drops_.size(), chunk, [&](int first, int end) {
+    Trails part;
+    part.dried = std::reduce(&drops_.dried[first], &drops_.dried[first] + (end - first), 0.0, std::plus<double>());
+    for (int at = first; at < end; ++at) {
+      if (!drops_.is_moving(at)) continue;
+      ++part.moving;
+      if (drops_.shed[at] == 0) continue;
+      const Stroke stroke = stroke_behind(drops_[at], drops_.shed[at], physics_);
+      mark_wetted(wetted_, stroke, now(), physics_.torus);
+      std::ranges::copy(seed_beads(stroke, bead_runs_, chance.stream(drops_.id[at]), trails_),
+                        std::back_inserter(part.beads));
+      part.film.push_back({drops_.id[at], stroke});
+      part.water.emplace_back(drops_.shed[at], part.beads.size());
+    }
+    parts[first / chunk] = std::move(part);
+  });
+
+  // Beads draw on one store of film, so they form in order.
   events_.film.clear();
   events_.moving = 0;
-  const Random chance = bead_chance_.stream(steps_);
-  const int count = drops_.size();
-  double dried = 0;
-  for (int at = 0; at < count; ++at) dried += drops_.dried[at];
-  ledger_.evaporated += dried;
-  for (int at = 0; at < count; ++at) {
-    if (!drops_.is_moving(at)) continue;
-    ++events_.moving;
-    if (drops_.shed[at] == 0) continue;
-    const Stroke stroke = stroke_behind(drops_[at], drops_.shed[at], physics_);
-    ledger_.film += drops_.shed[at];
-    events_.film.push_back({drops_.id[at], stroke});
-    mark_wetted(wetted_, stroke, now(), physics_.torus);
-    for (const Drop& bead : seed_beads(stroke, bead_runs_, chance.stream(drops_.id[at]), trails_)) {
-      const double water = static_cast<double>(bead.volume) + bead.owed;
-      if (water > ledger_.film) break;
-      ledger_.film -= water;
-      add(bead);
+  for (const Trails& part : parts) {
+    ledger_.evaporated += part.dried;
+    events_.moving += part.moving;
+    events_.film.insert(events_.film.end(), part.film.begin(), part.film.end());
+    for (int next = 0; const auto& [shed, end] : part.water) {
+      ledger_.film += shed;
+      for (int at = std::exchange(next, end); at < end; ++at) {
+        const double water = static_cast<double>(part.beads[at].volume) + part.beads[at].owed;
+        if (water > ledger_.film) break;
+        ledger_.film -= water;
+        add(part.beads[at]);
+      }
     }
   }
 }
 
 void Pane::merge(std::optional<Search> search) {
-  constexpr int chunk = 8192;
   discs_.resize(drops_.size());
-  parallel_bands(divide_up(drops_.size(), chunk), [&](int part) {
-    const int last = std::min(drops_.size(), (part + 1) * chunk);
-    for (int at = part * chunk; at < last; ++at) {
+  for_each_chunk(drops_.size(), chunk, [&](int first, int end) {
+    for (int at = first; at < end; ++at) {
       const bool is_changing =
           drops_.is_moving(at) || drops_.owed[at] > 0 || drops_.tail_x[at] != 0 || drops_.tail_y[at] != 0;
       if (is_changing) {
@@ -111,24 +133,28 @@ void Pane::remove_spent() {
     return (at > size + rim && at < period - rim) || lap(from) != lap(at);
   };
   const bool has_gutter = physics_.torus.period.x > physics_.size.x;
-  for (int at = drops_.size(); at-- > 0;) {
-    const bool is_dry = drops_.volume[at] < least_volume;
-    if (!is_dry) {
-      if (2 * drops_.radius[at] > widest_drop) {
+  const auto runs_off = [&](int at) {
+    return has_gutter && drops_.awake[at] != 0 &&
+           (reaches_gutter(drops_.x[at], drops_.velocity_x[at], physics_.size.x, physics_.torus.period.x) ||
+            reaches_gutter(drops_.y[at], drops_.velocity_y[at], physics_.size.y, physics_.torus.period.y));
+  };
+  const auto is_dry = [&](int at) { return drops_.volume[at] < least_volume; };
+  const std::vector<int> spent = collect<int>(drops_.size(), chunk, [&](int first, int end, std::vector<int>& list) {
+    for (int at = first; at < end; ++at) {
+      if (2 * drops_.radius[at] > widest_drop && !is_dry(at)) {
         fail_key("pane",
                  "it floods: a drop has spread past {:.0f} mm. Tilt the pane, thicken trails.thickness, or lower "
                  "rain_rate or soak",
                  1000 * widest_drop);
       }
-      if (!has_gutter || drops_.awake[at] == 0) continue;
-      if (!reaches_gutter(drops_.x[at], drops_.velocity_x[at], physics_.size.x, physics_.torus.period.x) &&
-          !reaches_gutter(drops_.y[at], drops_.velocity_y[at], physics_.size.y, physics_.torus.period.y))
-        continue;
+      if (is_dry(at) || runs_off(at)) list.push_back(at);
     }
-    (is_dry ? ledger_.evaporated : ledger_.run_off) += static_cast<double>(drops_.volume[at]) + drops_.owed[at];
+  });
+  for (const int at : spent) {
+    (is_dry(at) ? ledger_.evaporated : ledger_.run_off) += static_cast<double>(drops_.volume[at]) + drops_.owed[at];
     events_.gone.push_back(drops_.id[at]);
-    drops_.remove(at);
   }
+  drops_.remove(spent);
 }
 
 Ledger Pane::ledger() const {

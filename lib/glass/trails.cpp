@@ -1,5 +1,7 @@
 #include "glass/trails.hpp"
 
+#include <atomic>
+
 #include "core/noise.hpp"
 
 namespace riffle::glass {
@@ -39,7 +41,8 @@ void mark_wetted(Plane& wetted, const Stroke& stroke, float now, const Torus& to
     const auto [south, up] = cells(centre.y, per_metre.y, wetted.height());
     for (int y = south; y < south + up; ++y) {
       float* row = wetted.row(y < wetted.height() ? y : y - wetted.height());
-      for (int x = west; x < west + across; ++x) row[x < wetted.width() ? x : x - wetted.width()] = now;
+      for (int x = west; x < west + across; ++x)
+        std::atomic_ref(row[x < wetted.width() ? x : x - wetted.width()]).store(now, std::memory_order_relaxed);
     }
   }
 }

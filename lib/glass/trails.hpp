@@ -18,6 +18,7 @@ Stroke stroke_behind(const Drop& drop, float volume, const Physics& physics);
 
 /// Over the torus: when each cell last lay under a moving drop.
 Plane make_wetted(const Physics& physics);
+/// Threads may mark one moment at once.
 void mark_wetted(Plane& wetted, const Stroke& stroke, float now, const Torus& torus);
 
 /// Beads in the film just behind a stroke. Each is tiny, and owed the rest of its water. `runs` decides where on the

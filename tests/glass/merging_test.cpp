@@ -1,5 +1,6 @@
 #include <map>
 
+#include "core/parallel.hpp"
 #include "glass/panes.hpp"
 
 namespace riffle::test {
@@ -90,6 +91,30 @@ TEST_CASE("glass: a filling pane switches search, and ends as it would with eith
   CHECK(chosen.back() == Search::cell_grid);
   CHECK(volumes[0] == volumes[1]);
   CHECK(volumes[0] == volumes[2]);
+}
+
+TEST_CASE("glass: a crowd of 100,000 runs and merges alike on one thread and on seven, and loses no water") {
+  std::vector<Drops> ends;
+  for (const int threads : {1, 7}) {
+    Settings settings;
+    settings.pane.size = {0.7, 0.7};
+    Pane pane(settings, Random(0));
+    for (int index = 0; index < 100'000; ++index) {
+      const Random own = Random(1).stream(index);
+      pane.land(drop_of(pane.physics(), Vec2{own.uniform(0), own.uniform(1)} * 0.7F,
+                        index % 40 == 0 ? 0.003F : own.between(2, 1e-4F, 6e-4F), {}, 0));
+    }
+    std::size_t mergers = 0;
+    with_threads(threads, [&] {
+      for (int step = 0; step < 20; ++step) pane.step(), mergers += pane.events().mergers.size();
+    });
+    CHECK(mergers > 30'000);
+    const Ledger water = pane.ledger();
+    CHECK(water.run_off > 0);
+    CHECK(water.on_pane + water.film + water.evaporated + water.run_off == near(water.landed, 1e-6));
+    ends.push_back(pane.drops());
+  }
+  CHECK((ends[0].id == ends[1].id && ends[0].x == ends[1].x && ends[0].volume == ends[1].volume));
 }
 
 TEST_CASE("glass: each merge conserves volume, momentum and the centre of mass") {
