@@ -2,6 +2,8 @@
 // discharge go as depth^(5/3), and so does the conductance: the correction keeps to the deep water.
 #include "river/conserve.hpp"
 
+#include <numeric>
+
 #include "core/filters.hpp"
 #include "core/parallel.hpp"
 #include "core/vector.hpp"
@@ -10,34 +12,48 @@
 namespace riffle::river {
 namespace {
 
-constexpr int no_node = -1;
+/// Nodes side by side in one row.
+struct Run {
+  int first;
+  int end;
+  bool leaks = false;
+};
 
 class Projection {
  public:
   Projection(const Plane& depth, const Grid<Role>& roles, const Plane& firmness, Image& flow)
-      : depth_(depth), roles_(roles), firmness_(firmness), flow_(flow), nodes_(depth.width(), depth.height(), 1) {
-    nodes_.fill(no_node);
-    for (int y = 0; y < depth.height(); ++y) {
-      for (int x = 0; x < depth.width(); ++x) {
-        if (depth(x, y) <= 0 || roles(x, y) != Role::inner) continue;
-        nodes_(x, y) = static_cast<int>(problem_.cells.size());
-        problem_.cells.push_back({x, y});
+      : depth_(depth),
+        roles_(roles),
+        firmness_(firmness),
+        flow_(flow),
+        nodes_(depth.width(), depth.height(), 0, Start::unset) {
+    problem_.cells = collect<Cell>(depth.height(), 16, [&](int first, int end, std::vector<Cell>& cells) {
+      for (int y = first; y < end; ++y) {
+        for (int x = 0; x < depth.width(); ++x) {
+          nodes_(x, y) = no_node;
+          if (depth(x, y) > 0 && roles(x, y) == Role::inner) cells.push_back({x, y});
+        }
       }
-    }
+    });
+    for_each_node([&](int node) { nodes_(problem_.cells[node].x, problem_.cells[node].y) = node; });
   }
 
   /// Inflows are for cells one metre wide.
   std::vector<ClosedWater> run() {
     problem_.leak.resize(problem_.cells.size());
     problem_.supply.resize(problem_.cells.size());
-    for (int node = 0; node < std::ssize(problem_.cells); ++node) connect(node);
+    problem_.links = [&](int node) { return links_of(problem_.cells[node]); };
+    for_each_node([&](int node) { add_faces(node); });
     std::vector<ClosedWater> closed = balance_closed_waters();
     const std::vector<double> potential = solve(problem_);
 
     const auto potential_at = [&](Cell cell) { return node_at(cell) == no_node ? 0 : potential[node_at(cell)]; };
-    Image projected = clone(flow_);
+    Image projected = make_image(depth_.width(), depth_.height(), 2);
     for_each_cell(depth_.width(), depth_.height(), [&](int x, int y) {
-      if (nodes_(x, y) == no_node) return;
+      if (nodes_(x, y) == no_node) {
+        for (int axis = 0; axis < 2; ++axis) projected[axis](x, y) = flow_[axis](x, y);
+        return;
+      }
       std::array<double, 2> discharge{};
       std::array<double, 2> section{};
       for (const Side side : sides) {
@@ -54,6 +70,8 @@ class Projection {
   }
 
  private:
+  static constexpr int chunk = 8192;  // nodes in a task
+
   struct Face {
     double depth;
     double leaving;
@@ -61,7 +79,17 @@ class Projection {
   };
 
   static int axis_of(Side side) { return runs_north(side) ? 0 : 1; }
-  [[nodiscard]] int node_at(Cell cell) const { return nodes_(cell.x, cell.y); }
+  [[nodiscard]] int node_at(Cell cell) const {
+    return nodes_.contains(cell.x, cell.y) ? nodes_(cell.x, cell.y) : no_node;
+  }
+  [[nodiscard]] int node_count() const { return static_cast<int>(problem_.cells.size()); }
+
+  template <class Body>
+  void for_each_node(const Body& body) const {
+    for_each_chunk(node_count(), chunk, [&](int first, int end) {
+      for (int node = first; node < end; ++node) body(node);
+    });
+  }
 
   [[nodiscard]] Face face_of(Cell cell, Side side) const {
     const auto [x, y] = cell + outward(side);
@@ -76,40 +104,67 @@ class Projection {
             roles_(x, y) == Role::fixed ? 0 : yield * mean * std::sqrt(carried * std::sqrt(std::sqrt(carried)))};
   }
 
-  void connect(int node) {
+  void add_faces(int node) {
     for (const Side side : sides) {
       const Face face = face_of(problem_.cells[node], side);
-      const int other = node_at(problem_.cells[node] + outward(side));
       problem_.supply[node] -= face.leaving;
-      if (other == no_node) problem_.leak[node] += face.conductance;
-      if (other > node) problem_.links.push_back({node, other, face.conductance});
+      if (node_at(problem_.cells[node] + outward(side)) == no_node) problem_.leak[node] += face.conductance;
     }
+  }
+
+  [[nodiscard]] std::array<PoissonProblem::Link, 4> links_of(Cell cell) const {
+    std::array<PoissonProblem::Link, 4> links;
+    std::ranges::transform(sides, links.begin(), [&](Side side) {
+      return PoissonProblem::Link{node_at(cell + outward(side)), face_of(cell, side).conductance};
+    });
+    return links;
+  }
+
+  /// The nodes of each connected set that has no leak.
+  [[nodiscard]] std::vector<std::vector<int>> closed_waters() const {
+    const std::vector<Cell>& cells = problem_.cells;
+    const std::vector<Run> runs = collect<Run>(node_count(), chunk, [&](int first, int end, std::vector<Run>& list) {
+      for (int node = first; node < end; ++node) {
+        if (node_at(cells[node] + Cell{-1, 0}) != no_node) continue;
+        Run run{node, node};
+        for (Cell cell = cells[node]; node_at(cell) != no_node; ++cell.x) run.leaks |= problem_.leak[run.end++] > 0;
+        list.push_back(run);
+      }
+    });
+    std::vector<int> joined(runs.size());
+    std::iota(joined.begin(), joined.end(), 0);
+    const auto root = [&](int run) {
+      while (joined[run] != run) run = joined[run] = joined[joined[run]];
+      return run;
+    };
+    const auto place = [&](int node, int rise) { return std::pair(cells[node].y + rise, cells[node].x); };
+    for (int lower = 0, upper = 0; upper < std::ssize(runs);) {
+      const auto lower_end = place(runs[lower].end - 1, 1);
+      const auto upper_end = place(runs[upper].end - 1, 0);
+      if (place(runs[lower].first, 1) <= upper_end && place(runs[upper].first, 0) <= lower_end)
+        joined[root(upper)] = root(lower);
+      ++(lower_end < upper_end ? lower : upper);
+    }
+    std::vector<bool> leaks(runs.size());
+    for (int run = 0; run < std::ssize(runs); ++run) leaks[root(run)] = leaks[root(run)] || runs[run].leaks;
+    std::vector<std::vector<int>> waters(runs.size());
+    for (int run = 0; run < std::ssize(runs); ++run) {
+      if (leaks[root(run)]) continue;
+      for (int node = runs[run].first; node < runs[run].end; ++node) waters[root(run)].push_back(node);
+    }
+    std::erase(waters, std::vector<int>());
+    return waters;
   }
 
   /// Water with no open cell has no way to shed a net inflow, so that is spread over all of it; and one of its nodes is
   /// tied down, as its potential is otherwise free.
   std::vector<ClosedWater> balance_closed_waters() {
+    const auto depth_of = [&](int node) { return depth_(problem_.cells[node].x, problem_.cells[node].y); };
     std::vector<ClosedWater> closed;
-    std::vector<bool> is_seen(problem_.cells.size());
-    for (int seed = 0; seed < std::ssize(is_seen); ++seed) {
-      if (is_seen[seed]) continue;
-      is_seen[seed] = true;
-      std::vector<int> water{seed};
-      double leak = 0;
+    for (const std::vector<int>& water : closed_waters()) {
       double supply = 0;
       double volume = 0;
-      const auto depth_of = [&](int node) { return depth_(problem_.cells[node].x, problem_.cells[node].y); };
-      for (std::size_t next = 0; next < water.size(); ++next) {
-        const int node = water[next];
-        leak += problem_.leak[node];
-        supply += problem_.supply[node];
-        volume += depth_of(node);
-        for (const Side side : sides) {
-          const int other = node_at(problem_.cells[node] + outward(side));
-          if (other != no_node && !is_seen[other]) is_seen[other] = true, water.push_back(other);
-        }
-      }
-      if (leak > 0) continue;
+      for (const int node : water) supply += problem_.supply[node], volume += depth_of(node);
       for (const int node : water) problem_.supply[node] -= supply * depth_of(node) / volume;
       problem_.leak[std::ranges::max(water, {}, depth_of)] = 1;
       closed.push_back({{}, supply});
