@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/vector.hpp"
 #include "geometry/transform.hpp"
+#include "river/crossings.hpp"
 
 namespace riffle::river {
 namespace {
@@ -260,6 +261,7 @@ Sheet Channels::draw(const Placement& place, double datum, const Plane& bed) con
   // Manning's law gives a parabola's discharge per width as this × Q (h / depth)^(5/3) / half width.
   constexpr float section_factor = 0.8794F;
   require_resolved(place);
+  require_level_crossings(channels_, place);
   const Grid<Blend> blends = blend(place, datum, false);
   const std::vector<Role> roles = roles_on(place);
   Sheet sheet(place);

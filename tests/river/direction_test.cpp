@@ -124,7 +124,7 @@ TEST_CASE("hard splines carry their discharge, or are refused with the cause") {
     CHECK(water.discharge(20, 15) == within(0.02, -2));
   }
   SUBCASE("a crossing, and a waterfall") {
-    CHECK(bake(spline({{0, 10, 3}, {40, 10}, {50, 25}, {30, 35}, {25, 20}, {25, -10}, {70, -20, 0}})).discharge(62) ==
+    CHECK(bake(spline({{0, 10, 0.5}, {40, 10}, {50, 25}, {30, 35}, {25, 20}, {25, -10}, {70, -20, 0}})).discharge(62) ==
           within(0.03, 2));
     const Water water = bake(spline({{0, 10, 20}, {30, 10, 19.8}, {31, 10, 1}, {60, 10, 0.8}}));
     for (const double east : {15.0, 30.5, 45.0}) CHECK(water.discharge(east) == within(0.03, 2));
@@ -160,6 +160,10 @@ TEST_CASE("hard splines carry their discharge, or are refused with the cause") {
     refuses(R"(obstacles=[{"path": "dam.obj", "up": "z", "position": [0, 10, 0]}])", {"splines.0", "starts under"});
     refuses("splines=[" + spline({{0, 10, 2}, {40, 10}, {50, 25}, {30, 35}, {25, 7, 1}}) + "]",
             {"splines.0", "its own water"});
+    refuses("splines=[" + spline({{0, 10, 3}, {40, 10}, {50, 25}, {30, 35}, {25, 20}, {25, -10}, {70, -20, 0}}) + "]",
+            {"splines.0", "crosses itself"});
+    refuses("splines=[" + straight + "," + spline({{40, -30, 6}, {40, 50, 5}}) + "]",
+            {"splines.1", "crosses splines.0 at [40.0, "});
     refuses("splines.0.points.1.elevation=9", {"splines.0", "uphill", "point 1"});
     refuses("splines.0.width=0.3", {"splines.0", "0.3 m wide", "cell_size"});
     refuses("splines.0.discharge=1e5", {"m/s", "discharges"});
