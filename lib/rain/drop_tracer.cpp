@@ -38,17 +38,6 @@ HWY_INLINE Vectors outward_normal(const DropShape& shape, const Vectors& point) 
   return normal * (splat(1) / (length(normal) + splat(1e-6F)));
 }
 
-/// Where a ray crosses the surface between a distance that is inside and one that is outside.
-Vectors crossing(const DropShape& shape, const Vectors& from, const Vectors& way, Floats in, Floats out) {
-  for (int step = 0; step < 10; ++step) {
-    const Floats middle = (in + out) * splat(0.5F);
-    const Truths is_inside = outside(shape, along(from, way, middle)) < zeros();
-    in = hn::IfThenElse(is_inside, middle, in);
-    out = hn::IfThenElse(is_inside, out, middle);
-  }
-  return along(from, way, (in + out) * splat(0.5F));
-}
-
 struct Split {
   Vectors reflected;
   Vectors refracted;
@@ -71,8 +60,19 @@ struct Exit {
   Floats share;
 };
 
+/// A slice on its way through the drop.
+struct Rays {
+  DropShape shape;
+  Vectors point;
+  Vectors way;
+  Floats share;
+  Floats in;  // distances along the way that lie inside and outside
+  Floats out;
+  std::array<Exit, exits> left;
+};
+
 /// From points in the plane through the drop's middle. Returns false if every ray misses.
-bool follow(const DropShape& shape, const Vectors& start, Vectors way, std::array<Exit, exits>& out) {
+HWY_INLINE bool aim(const DropShape& shape, const Vectors& start, const Vectors& way, Rays& rays) {
   Floats deepest = splat(1);
   Floats inside_at = zeros();
   for (const float distance : {-0.6F, -0.3F, 0.0F, 0.3F, 0.6F}) {
@@ -80,47 +80,91 @@ bool follow(const DropShape& shape, const Vectors& start, Vectors way, std::arra
     inside_at = hn::IfThenElse(gap < deepest, splat(distance), inside_at);
     deepest = hn::Min(gap, deepest);
   }
-  if (!any(deepest < zeros())) return false;
-  Floats share = hn::IfThenElseZero(deepest < zeros(), splat(1));
-  Vectors point = crossing(shape, start, way, inside_at, splat(-1.6F));
-  Split parts = split(way, outward_normal(shape, point), 1 / water_index);
-  out[0] = {parts.reflected, share * parts.reflectance};
-  share = share - out[0].share;
-  way = parts.refracted;
-  for (int exit = 1; exit < exits; ++exit) {
-    point = crossing(shape, point, way, splat(0.01F), splat(3));
-    parts = split(way, outward_normal(shape, point) * splat(-1), water_index);
-    out[exit] = {parts.refracted, share * (splat(1) - parts.reflectance)};
-    share = share * parts.reflectance;
-    way = parts.reflected;
+  rays.shape = shape;
+  rays.point = start;
+  rays.way = way;
+  rays.share = hn::IfThenElseZero(deepest < zeros(), splat(1));
+  rays.in = inside_at;
+  rays.out = splat(-1.6F);
+  return any(deepest < zeros());
+}
+
+/// Each step of a bisection waits for the one before, so the slices of a bundle take turns.
+void move_to_surface(std::span<Rays> bundle) {
+  for (int step = 0; step < 10; ++step) {
+    for (Rays& rays : bundle) {
+      const Floats middle = (rays.in + rays.out) * splat(0.5F);
+      const Truths is_inside = outside(rays.shape, along(rays.point, rays.way, middle)) < zeros();
+      rays.in = hn::IfThenElse(is_inside, middle, rays.in);
+      rays.out = hn::IfThenElse(is_inside, rays.out, middle);
+    }
   }
-  return true;
+  for (Rays& rays : bundle) rays.point = along(rays.point, rays.way, (rays.in + rays.out) * splat(0.5F));
+}
+
+void follow(std::span<Rays> bundle) {
+  for (int exit = 0; exit < exits; ++exit) {
+    move_to_surface(bundle);
+    const bool is_entering = exit == 0;
+    for (Rays& rays : bundle) {
+      const Split parts = split(rays.way, outward_normal(rays.shape, rays.point) * splat(is_entering ? 1 : -1),
+                                is_entering ? 1 / water_index : water_index);
+      const Floats reflected = rays.share * parts.reflectance;
+      const Floats refracted = rays.share - reflected;
+      rays.left[exit] = is_entering ? Exit{parts.reflected, reflected} : Exit{parts.refracted, refracted};
+      rays.way = is_entering ? parts.refracted : parts.reflected;
+      rays.share = is_entering ? refracted : reflected;
+      rays.in = splat(0.01F);
+      rays.out = splat(3);
+    }
+  }
+}
+
+/// Adds `gain` × Σ share × `radiance(way)` to the floats at `to`.
+template <class Radiance>
+HWY_INLINE void score(std::span<const Rays> bundle, const Radiance& radiance, float gain, float* to) {
+  std::array<Floats, exits> sums;
+  sums.fill(zeros());
+  for (const Rays& rays : bundle) {
+    for (int exit = 0; exit < exits; ++exit)
+      sums[exit] = hn::MulAdd(radiance(rays.left[exit].way), rays.left[exit].share, sums[exit]);
+  }
+  Floats total = load(to);
+  for (const Floats& sum : sums) total = hn::MulAdd(sum, splat(gain), total);
+  store(total, to);
 }
 
 void trace_row(std::span<const DropSlice> slices, Vec3 to_eye, const DropLights& lights, float gain, int row,
                std::span<Plane> lit, Plane& ambient) {
   const float texel = 2 * drop_bound / static_cast<float>(ambient.width());
   // (1 − (1 − cos)/spread)² integrates over the sphere to 2π·spread/3.
-  const Floats light_gain = splat(gain * 3 / (2 * std::numbers::pi_v<float> * lights.spread));
+  const float light_gain = gain * 3 / (2 * std::numbers::pi_v<float> * lights.spread);
+  std::array<Rays, 12> room;
   for (int x = 0; x < ambient.width(); x += lanes) {
-    const auto add = [&](Plane& plane, Floats value, Floats scale) {
-      store(hn::MulAdd(value, scale, load(plane.row(row) + x)), plane.row(row) + x);
-    };
-    for (const DropSlice& slice : slices) {
-      const Vectors start{hn::MulAdd(counting_from(x) + splat(slice.offset), splat(texel), splat(-drop_bound)),
-                          splat(slice.height * to_eye.z), splat(-slice.height * to_eye.y)};
-      std::array<Exit, exits> out;
-      if (!follow(slice.shape, start, splat3(to_eye * -1), out)) continue;
-      for (const Exit& exit : out)
-        add(ambient, exit.share * clamp(hn::MulAdd(exit.way.z, splat(5), splat(0.5F)), 0, 1), splat(gain));
+    // Bundles are cut before misses are dropped, so that sums group alike at any vector width.
+    for (std::size_t first = 0; first < slices.size(); first += room.size()) {
+      std::size_t hits = 0;
+      for (const DropSlice& slice : slices.subspan(first, std::min(room.size(), slices.size() - first))) {
+        const Vectors start{hn::MulAdd(counting_from(x) + splat(slice.offset), splat(texel), splat(-drop_bound)),
+                            splat(slice.height * to_eye.z), splat(-slice.height * to_eye.y)};
+        hits += aim(slice.shape, start, splat3(to_eye * -1), room[hits]) ? 1 : 0;
+      }
+      if (hits == 0) continue;
+      const std::span bundle(room.data(), hits);
+      follow(bundle);
+      const auto sky = [](const Vectors& way)
+                           HWY_ATTR { return clamp(hn::MulAdd(way.z, splat(5), splat(0.5F)), 0, 1); };
+      score(bundle, sky, gain, ambient.row(row) + x);
       for (std::size_t light = 0; light < lit.size(); ++light) {
         const Vectors towards = splat3(lights.directions[light] * (1 / lights.spread));
-        Floats sum = zeros();
-        for (const Exit& exit : out) {
-          const Floats near = clamp(dot(exit.way, towards) + splat(1 - 1 / lights.spread), 0, 1);
-          sum = hn::MulAdd(near * near, exit.share, sum);
-        }
-        add(lit[light], sum, light_gain);
+        const Floats offset = splat(1 - 1 / lights.spread);
+        const auto disc = [&](const Vectors& way) HWY_ATTR {
+          const Floats near =
+              hn::Max(hn::MulAdd(way.x, towards.x, hn::MulAdd(way.y, towards.y, hn::MulAdd(way.z, towards.z, offset))),
+                      zeros());
+          return near * near;
+        };
+        score(bundle, disc, light_gain, lit[light].row(row) + x);
       }
     }
   }

@@ -10,12 +10,17 @@ namespace {
 void deposit(Plane& plane, Vec2 at, float amount) {
   const int column = floor_to_int(at.x);
   const int row = floor_to_int(at.y);
-  for (int y = row; y <= row + 1; ++y) {
-    for (int x = column; x <= column + 1; ++x) {
-      plane(wrap(x, plane.width()), wrap(y, plane.height())) +=
-          amount * (1 - std::abs(at.x - static_cast<float>(x))) * (1 - std::abs(at.y - static_cast<float>(y)));
-    }
-  }
+  const Vec2 past = at - Vec2{static_cast<float>(column), static_cast<float>(row)};
+  const auto both = [](int first, int size) {
+    const int wrapped = first >= 0 && first < size ? first : wrap(first, size);
+    return std::pair(wrapped, wrapped + 1 < size ? wrapped + 1 : 0);
+  };
+  const auto [west, east] = both(column, plane.width());
+  const auto [south, north] = both(row, plane.height());
+  plane(west, south) += amount * (1 - past.x) * (1 - past.y);
+  plane(east, south) += amount * past.x * (1 - past.y);
+  plane(west, north) += amount * (1 - past.x) * past.y;
+  plane(east, north) += amount * past.x * past.y;
 }
 
 /// Fades the strip past a tile's far edge into the strip at its near one.

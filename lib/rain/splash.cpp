@@ -33,12 +33,6 @@ double Strike::splash_number() const {
   return std::sqrt(weber * std::sqrt(water_density * speed * diameter * 1e-3 / viscosity));
 }
 
-Vec3 Rib::at(float share) const {
-  const float radius = foot * (1 + 0.3F * square(square(1 - share)) * (1 - share));
-  const Vec3 upright{outward.x * radius, outward.y * radius, top.z * share};
-  return upright + Vec3{top.x - outward.x * foot, top.y - outward.y * foot, 0} * square(share);
-}
-
 Splash::Splash(const Strike& strike, Random random) : strike_(strike), random_(random) {
   const double diameter = strike.diameter * 1e-3;
   const bool is_puddle = strike.surface == Surface::puddle;

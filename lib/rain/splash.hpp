@@ -36,7 +36,11 @@ struct Rib {
   Vec3 top;
 
   /// The wall leaves the water level, and curls outward again below the rim.
-  [[nodiscard]] Vec3 at(float share) const;
+  [[nodiscard]] Vec3 at(float share) const {
+    const float radius = foot * (1 + 0.3F * square(square(1 - share)) * (1 - share));
+    const Vec3 upright{outward.x * radius, outward.y * radius, top.z * share};
+    return upright + Vec3{top.x - outward.x * foot, top.y - outward.y * foot, 0} * square(share);
+  }
 };
 
 class Splash {
