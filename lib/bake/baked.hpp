@@ -24,6 +24,8 @@ class BakedImage {
   [[nodiscard]] const PageLayout& layout() const { return layout_; }
   [[nodiscard]] int layers() const { return layers_; }
   [[nodiscard]] int frames() const { return layout_.cells / layers_; }
+  /// Whether frames lie in files of their own, so that several readers would not load the same one.
+  [[nodiscard]] bool reads_in_parallel() const { return layout_.pages() >= frames(); }
   /// Of what `cell` gives.
   [[nodiscard]] const std::vector<std::string>& channels() const { return channels_; }
   [[nodiscard]] const std::string& unit() const { return unit_; }

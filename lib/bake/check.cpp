@@ -1,3 +1,4 @@
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <riffle/bake.hpp>
 
@@ -6,44 +7,58 @@
 #include "bake/continuity.hpp"
 #include "bake/manifest.hpp"
 #include "bake/patch_audit.hpp"
+#include "bake/reading.hpp"
 #include "bake/writer.hpp"
 #include "core/fail.hpp"
+#include "core/filters.hpp"
+#include "core/parallel.hpp"
 #include "formats/file.hpp"
 
 namespace riffle {
 namespace {
 
-bool is_finite(const Image& image) {
-  return std::ranges::all_of(image, [](const Plane& plane) {
-    bool finite = true;
-    for (int y = 0; y < plane.height(); ++y)
-      finite = finite && std::all_of(plane.row(y), plane.row(y) + plane.width(),
-                                     [](float value) { return std::isfinite(value); });
-    return finite;
-  });
+/// Reads a cell, and holds it to the manifest.
+Image audit_cell(BakedImage& baked, const Json& entry, int cell) {
+  Image image = baked.cell(cell);
+  const int first_file = baked.layout().place(cell).page * baked.files_per_page();
+  if (!std::ranges::all_of(image, [](const Plane& plane) { return count_not_finite(plane) == 0; }))
+    fail_input("{} holds values that are not finite", entry["files"][first_file].get<std::string>());
+  for (int tile = 0; cell % baked.layout().cells_per_page() == 0 && tile < baked.files_per_page(); ++tile) {
+    if (entry.at("file_hashes").at(first_file + tile) != baked.page_hash(tile)) {
+      fail_input("{} does not hold what the manifest says; it was changed or damaged",
+                 entry["files"][first_file + tile].get<std::string>());
+    }
+  }
+  return image;
 }
 
 void audit_images(const std::filesystem::path& folder, const Json& entry) {
   BakedImage baked(folder, entry);
-  std::vector<LoopMeter> loops(baked.layers());
-  std::vector<SeamMeter> seams(baked.layers());
-  for (int cell = 0; cell < baked.layout().cells; ++cell) {
-    Image image = baked.cell(cell);
-    if (!is_finite(image)) {
-      fail_input("{} holds values that are not finite",
-                 entry["files"][baked.layout().place(cell).page * baked.files_per_page()].get<std::string>());
-    }
-    for (int tile = 0; cell % baked.layout().cells_per_page() == 0 && tile < baked.files_per_page(); ++tile) {
-      const int file = baked.layout().place(cell).page * baked.files_per_page() + tile;
-      if (entry.at("file_hashes").at(file) != baked.page_hash(tile)) {
-        fail_input("{} does not hold what the manifest says; it was changed or damaged",
-                   entry["files"][file].get<std::string>());
+  const int frames = baked.frames();
+  const int layers = baked.layers();
+  const bool is_loop = frames > 1 && entry["timing"].at("loops");
+  // The meters are sized by the manifest, so a file has to bear that out first.
+  if (is_loop) baked.cell(0);
+  std::vector<LoopMeter> loops(layers, LoopMeter(is_loop ? frames : 0));
+  std::vector<SeamMeter> seams(layers);
+  std::mutex seams_mutex;
+  for_each_run(frames, baked.reads_in_parallel(), [&](int first, int end) {
+    BakedImage reader = baked;
+    std::vector<Image> before(layers);
+    std::vector<SeamMeter> own_seams(layers);
+    // A run also reads the frame after it, for the step to that.
+    for (int frame = first; frame < end + (is_loop ? 1 : 0); ++frame) {
+      for (int layer = 0; layer < layers; ++layer) {
+        Image image = audit_cell(reader, entry, frame % frames * layers + layer);
+        if (frame < end && entry.at("tiles")) own_seams[layer].add(image);
+        if (frame > first && is_loop) loops[layer].add(frame - 1, before[layer], image);
+        if (is_loop) before[layer] = std::move(image);
       }
     }
-    if (entry.at("tiles")) seams[cell % baked.layers()].add(image);
-    if (baked.frames() > 1 && entry["timing"].at("loops")) loops[cell % baked.layers()].add(std::move(image));
-  }
-  for (int layer = 0; layer < baked.layers(); ++layer) {
+    const std::lock_guard lock(seams_mutex);
+    for (int layer = 0; layer < layers; ++layer) seams[layer].add(own_seams[layer]);
+  });
+  for (int layer = 0; layer < layers; ++layer) {
     if (const double ratio = seams[layer].ratio(); ratio > visible_break) {
       fail_input("it has a seam: the step across its border is {:.2f} times the largest inside", ratio);
     }
@@ -78,20 +93,18 @@ std::vector<std::string> check(const std::filesystem::path& folder) {
     return {"the bake is incomplete: it was stopped before its end, or a shard is missing; bake again to repair it"};
 
   std::vector<std::string> faults;
-  const auto audit = [&](const std::string& output, const std::function<void()>& work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      if (error.cause() != Cause::input) throw;
-      faults.push_back(output + ": " + error.what());
-    } catch (const Json::exception& error) {
-      faults.push_back(output + ": the manifest is damaged: " + error.what());
-    }
+  const auto audit = [&](const std::string& output, const std::optional<std::string>& fault) {
+    if (fault) faults.push_back(output + ": " + *fault);
   };
-  for (const auto& item : manifest["outputs"].items()) audit(item.key(), [&] { audit_output(folder, item.value()); });
-  if (faults.empty() && manifest["outputs"].contains("patches"))
-    audit("patches", [&] { audit_patches(folder, manifest); });
-  if (manifest.contains("jobs")) audit("jobs", [&] { check_jobs(folder, manifest, faults); });
+  const Json& outputs = manifest["outputs"];
+  std::vector<std::optional<std::string>> found(outputs.size());
+  parallel_for(static_cast<int>(found.size()), [&](int index) {
+    found[index] = fault_in([&] { audit_output(folder, *std::next(outputs.begin(), index)); });
+  });
+  for (int index = 0; const auto& item : outputs.items()) audit(item.key(), found[index++]);
+  if (faults.empty() && outputs.contains("patches"))
+    audit("patches", fault_in([&] { audit_patches(folder, manifest); }));
+  if (manifest.contains("jobs")) audit("jobs", fault_in([&] { check_jobs(folder, manifest, faults); }));
   return faults;
 }
 

@@ -15,6 +15,7 @@ inline constexpr double visible_break = 1.5;
 class SeamMeter {
  public:
   void add(const Image& image);
+  void add(const SeamMeter& other);
   [[nodiscard]] double ratio() const;
 
  private:
@@ -23,13 +24,14 @@ class SeamMeter {
 
 class LoopMeter {
  public:
-  void add(Image frame);
+  explicit LoopMeter(int frames) : steps_(frames) {}
+
+  /// The step from `frame` to the next. Threads may add different ones at once.
+  void add(int frame, const Image& from, const Image& to);
   /// 0 for fewer than four frames, which say nothing about motion.
   [[nodiscard]] double ratio() const;
 
  private:
-  Image first_;
-  Image last_;
   std::vector<double> steps_;
 };
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/baked.hpp"
+#include "bake/reading.hpp"
 #include "core/fail.hpp"
 #include "formats/file.hpp"
 #include "surface/patch_tree.hpp"
@@ -71,8 +72,7 @@ class Auditor {
     // Without its base a river's elevation is unknown, and only the sideways bounds can be judged.
     const int axes = baked_base || manifest_.at("kind") != "river" ? 3 : 2;
     const double cell_size = tree_.leaf_size / patch_cells;
-    for (int frame = 0; frame < (moving ? moving->frames() : 1); ++frame) {
-      const Image shift = moving ? moving->cell(frame) : make_image(width_, height_, 3);
+    const auto audit_frame = [&](int frame, const Image& shift) {
       if (shift.size() != 3) fail_input("the displacement does not have three channels");
       const auto audit_texel = [&](const surface::Box& box, int x, int y) {
         const std::array rest{static_cast<float>((x + 0.5) * cell_size), static_cast<float>((y + 0.5) * cell_size),
@@ -94,7 +94,12 @@ class Auditor {
             audit_texel(node.box, x, y);
         }
       }
-    }
+    };
+    if (!moving) return audit_frame(0, make_image(width_, height_, 3));
+    for_each_run(moving->frames(), moving->reads_in_parallel(), [&](int first, int end) {
+      BakedImage reader = *moving;
+      for (int frame = first; frame < end; ++frame) audit_frame(frame, reader.cell(frame));
+    });
   }
 
  private:

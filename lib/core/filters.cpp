@@ -95,6 +95,15 @@ void extend(Image& image, const Plane& known) {
   });
 }
 
+int count_not_finite(const Plane& plane) {
+  int count = 0;
+  for (int y = 0; y < plane.height(); ++y) {
+    for (const float value : std::span(plane.row(y), plane.width()))
+      count += std::abs(value) <= std::numeric_limits<float>::max() ? 0 : 1;
+  }
+  return count;
+}
+
 Range range_of(const Plane& plane) {
   const auto in_row = [&](int y) {
     Range range;

@@ -25,5 +25,6 @@ struct Range {
 };
 
 Range range_of(const Plane& plane);
+int count_not_finite(const Plane& plane);
 
 }  // namespace riffle

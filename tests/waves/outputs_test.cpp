@@ -42,10 +42,11 @@ TEST_CASE("every layer tiles and loops in every output, foam included, and has i
         std::string::npos);
     for (const char* output : {"displacement", "normal", "foam", "refraction", "motion"}) {
       SeamMeter seams;
-      LoopMeter loop;
-      for (Image& frame : here.frames(output)) {
-        seams.add(frame);
-        loop.add(std::move(frame));
+      const std::vector<Image> frames = here.frames(output);
+      LoopMeter loop(static_cast<int>(frames.size()));
+      for (int frame = 0; frame < std::ssize(frames); ++frame) {
+        seams.add(frames[frame]);
+        loop.add(frame, frames[frame], frames[(frame + 1) % frames.size()]);
       }
       CHECK_MESSAGE(seams.ratio() < 1.1, stages[index], " ", output);
       CHECK_MESSAGE(loop.ratio() < 1.02, stages[index], " ", output);

@@ -45,13 +45,13 @@ TEST_CASE("a tile wraps, loops at any speed and length, keeps its level and keep
     const waves::ParticleTile tile({7.3, 0.05, motion.first, 1, 0, 300}, 7.3, motion.second, Random(5));
     CHECK(largest_difference(tile_at(tile, 0), tile_at(tile, 1)) < 1e-5);
     SeamMeter seams;
-    LoopMeter loop;
+    LoopMeter loop(48);
     for (int frame = 0; frame < 48; ++frame) {
-      Image image = tile_at(tile, static_cast<float>(frame) / 48);
+      const Image image = tile_at(tile, static_cast<float>(frame) / 48);
       CHECK(std::abs(mean_of(image[2])) < 1e-4);
       CHECK(rms_of(image[2]) == doctest::Approx(0.05).epsilon(0.01).scale(0));
       seams.add(image);
-      loop.add(std::move(image));
+      loop.add(frame, image, tile_at(tile, static_cast<float>((frame + 1) % 48) / 48));
     }
     CHECK(seams.ratio() < 1.1);
     CHECK(loop.ratio() < 1.1);
@@ -60,11 +60,13 @@ TEST_CASE("a tile wraps, loops at any speed and length, keeps its level and keep
 
 TEST_CASE("the meters see a seam and a pop") {
   SeamMeter seams;
-  LoopMeter loop;
+  LoopMeter loop(8);
+  const auto ramp = [](int frame) {
+    return image_of(generate(16, 16, [&](int /*x*/, int y) { return static_cast<float>(y + frame); }));
+  };
   for (int frame = 0; frame < 8; ++frame) {
-    Image ramp = image_of(generate(16, 16, [&](int /*x*/, int y) { return static_cast<float>(y + frame); }));
-    seams.add(ramp);
-    loop.add(std::move(ramp));
+    seams.add(ramp(frame));
+    loop.add(frame, ramp(frame), ramp((frame + 1) % 8));
   }
   CHECK(seams.ratio() == doctest::Approx(15));
   CHECK(loop.ratio() == doctest::Approx(7));

@@ -11,7 +11,6 @@ namespace riffle {
 namespace {
 
 namespace fs = std::filesystem;
-using differ::fault_in;
 using differ::Part;
 
 constexpr const char* manifest_output = "manifest";
@@ -81,8 +80,9 @@ class Names {
 
 void compare_output(const differ::Output& a, const differ::Output& b, const differ::Criteria& criteria,
                     OutputDiff& result) {
-  const std::vector<Part> parts_a = a.parts();
-  const std::vector<Part> parts_b = b.parts();
+  std::vector<Part> parts_a;
+  std::vector<Part> parts_b;
+  for_each_run(2, true, [&](int side, int /*end*/) { side == 0 ? parts_a = a.parts() : parts_b = b.parts(); });
   // The part that is furthest past its tolerance stands for the output.
   const auto rank = [](const Deviation& one) {
     return std::pair(one.max_error / std::max(one.tolerance, 1e-300), !one.is_identical);

@@ -3,7 +3,6 @@
 #include "bake/baked.hpp"
 #include "bake/manifest.hpp"
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "formats/file.hpp"
 
 namespace riffle::differ {
@@ -28,7 +27,7 @@ Part read_map(const fs::path& folder, const Json& entry) {
       return reader->cell(cell, datum);
     };
   };
-  part.reads_in_parallel = baked.layout().pages() >= part.frames;
+  part.reads_in_parallel = baked.reads_in_parallel();
   // Two bakes that agree may still round to neighbouring halves.
   const double half_step = entry.at("sample") == "half" ? 0x1p-10 : 0;
   part.default_tolerance = [unit = part.unit, half_step](Range values) {
@@ -135,29 +134,6 @@ double visible_change(Range values, std::string_view unit) {
   // The span is from 0, so that a map of one value has some tolerance too.
   const double span = std::max(values.high, 0.0F) - std::min(values.low, 0.0F);
   return std::min(span / 512, most);
-}
-
-void for_each_run(int frames, bool in_parallel, const std::function<void(int, int)>& read) {
-  const int runs = in_parallel ? std::min(frames, 4 * thread_count()) : 1;
-  const auto start = [&](int run) { return static_cast<int>(std::int64_t{frames} * run / runs); };
-  // In order, so that the fault that is reported does not depend on the threads.
-  std::vector<std::optional<std::string>> faults(runs);
-  parallel_for(runs, [&](int run) { faults[run] = fault_in([&] { read(start(run), start(run + 1)); }); });
-  for (const std::optional<std::string>& fault : faults) {
-    if (fault) throw Error(Cause::input, *fault);
-  }
-}
-
-std::optional<std::string> fault_in(const std::function<void()>& work) {
-  try {
-    work();
-    return std::nullopt;
-  } catch (const Error& error) {
-    if (error.cause() != Cause::input) throw;
-    return error.what();
-  } catch (const Json::exception& error) {
-    return std::string("its description is damaged: ") + error.what();
-  }
 }
 
 }  // namespace riffle::differ

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "bake/reading.hpp"
 #include "core/filters.hpp"
 #include "recipe/json.hpp"
 
@@ -67,11 +68,5 @@ std::vector<Part> read_files(const std::filesystem::path& folder, const std::vec
 
 /// Half an 8-bit step of the values' range, and at most what is seen in `unit`.
 double visible_change(Range values, std::string_view unit);
-
-/// Calls `read(first, end)` for runs of frames, in parallel where `in_parallel`.
-void for_each_run(int frames, bool in_parallel, const std::function<void(int, int)>& read);
-
-/// Runs `work`, and returns the message of any fault in what it read.
-std::optional<std::string> fault_in(const std::function<void()>& work);
 
 }  // namespace riffle::differ

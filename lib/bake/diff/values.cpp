@@ -1,5 +1,3 @@
-#include <cfloat>
-
 #include "bake/diff/measure.hpp"
 #include "bake/swatch.hpp"
 #include "core/fail.hpp"
@@ -58,11 +56,7 @@ std::string png_of(const Image& swatch) {
 
 void require_finite(const Image& values, const Part& part, int cell, const char* side) {
   for (int channel = 0; channel < std::ssize(values); ++channel) {
-    int count = 0;
-    for (int y = 0; y < part.height; ++y) {
-      for (const float value : std::span(values[channel].row(y), part.width))
-        count += std::abs(value) <= FLT_MAX ? 0 : 1;
-    }
+    const int count = count_not_finite(values[channel]);
     if (count == 0) continue;
     fail_input("{} holds values that are not finite (NaN or infinite): {} in {}", side, count,
                place_of(part, cell / part.layers, cell % part.layers * static_cast<int>(values.size()) + channel));

@@ -39,9 +39,10 @@ Part read_grid(const std::shared_ptr<const Volume>& volume, const VolumeGrid& gr
         start[along] += y * step[along];
         start[up] += slice * step[up];
         grid.sample(start, stride, false, row);
-        for (std::size_t at = 0; at < row.size() * channels; ++at)
-          values[at % channels](static_cast<int>(at / channels), y) =
-              static_cast<float>(row[at / channels][at % channels]);
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+          std::ranges::transform(row, values[channel].row(y),
+                                 [&](const Triple& value) { return static_cast<float>(value[channel]); });
+        }
       }
       return values;
     };

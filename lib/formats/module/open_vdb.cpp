@@ -27,6 +27,9 @@ Bounds world_bounds(const openvdb::math::Transform& transform, const openvdb::Co
 
 template <class Accessor>
 Vec3d trilinear(const Accessor& voxels, const Vec3d& at, bool active_only) {
+  // Most sampling is at the voxels themselves.
+  if (const Coord nearest = Coord::round(at); (at - nearest.asVec3d()).lengthSqr() < 1e-14)
+    return Vec3d(voxels.getValue(nearest));
   const Coord corner = Coord::floor(at);
   const Vec3d within = at - corner.asVec3d();
   Vec3d sum(0);
