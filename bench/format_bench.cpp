@@ -10,9 +10,7 @@
 namespace riffle::bench {
 namespace {
 
-constexpr int side = 2048;
-
-Texture lumpy_codes() {
+Texture lumpy_codes(int side) {
   Texture codes(side, side, 2, Sample::uint8);
   for (const int channel : {0, 1}) {
     const Plane lumps = generate(side, side, [&](int x, int y) {
@@ -23,8 +21,8 @@ Texture lumpy_codes() {
   return codes;
 }
 
-const Enrol containers("containers", Scope::cpu, [](const Session& session) {
-  const Texture codes = lumpy_codes();
+void time_containers(const Session& session, int side) {
+  const Texture codes = lumpy_codes(side);
   const double ours = best_seconds([&] {
     TextureLevels{{side, side, 1, false, {Sample::uint8, 2, true}}, {}}.add_level(codes, 128);
   });
@@ -42,6 +40,10 @@ const Enrol containers("containers", Scope::cpu, [](const Session& session) {
   session.record({fmt::format("the mips of a normal map, {}²", side), best_seconds([&] {
                     static_cast<void>(make_mips(codes, 1, {128, 127}));
                   })});
+}
+
+const Enrol containers("containers", Scope::cpu, [](const Session& session) {
+  for (const int side : {512, 4096}) time_containers(session, side);
 });
 
 }  // namespace

@@ -6,6 +6,9 @@
 namespace riffle {
 namespace {
 
+/// Enough to be worth a task.
+int band_rows(int width) { return divide_up(8192, width); }
+
 /// Texel `at` of a side halved from `size` covers those from 2 × `at` on, by these shares.
 std::array<float, 3> shares(int size, int at) {
   if (size == 1) return {1, 0, 0};
@@ -18,12 +21,11 @@ std::array<float, 3> shares(int size, int at) {
 /// `read(y, channel, spare)` gives a row of the finer level, in `spare` if it has to make it.
 template <class Read>
 Image halve(int width, int height, std::size_t channels, const Read& read) {
-  Image half = make_image(std::max(width / 2, 1), std::max(height / 2, 1), channels);
-  constexpr int band = 16;
-  parallel_for(divide_up(half[0].height(), band), [&](int index) {
+  Image half = image_to_fill(std::max(width / 2, 1), std::max(height / 2, 1), channels);
+  for_each_chunk(half[0].height(), band_rows(width), [&](int first, int end) {
     std::vector<float> spare(width);
     std::vector<float> line(width + 2);
-    for (int y = index * band; y < std::min((index + 1) * band, half[0].height()); ++y) {
+    for (int y = first; y < end; ++y) {
       const std::array<float, 3> down = shares(height, y);
       for (std::size_t channel = 0; channel < channels; ++channel) {
         std::ranges::fill(line, 0.0F);
@@ -67,8 +69,7 @@ Image first_mip(const Texture& page, int top, int height, const MipRule& rule) {
 /// The means stay as they are for the next level: only what is stored is made a unit long again.
 void store_mip(const Image& means, int top, const MipRule& rule, Texture& level) {
   const int width = level.width();
-  parallel_for(means[0].height(), [&](int y) {
-    std::vector<float> changed(round_up(width, max_lanes));
+  const auto store_row = [&](int y, std::vector<float>& changed) {
     for (int channel = 0; channel < level.channels(); ++channel) {
       const float* values = means[channel].row(y);
       if (rule.unit_length > 0 && channel < 3) {
@@ -84,6 +85,10 @@ void store_mip(const Image& means, int top, const MipRule& rule, Texture& level)
       }
       pack_samples(values, width, 1, rule.zero, level.sample(), level.at(0, top + y, channel));
     }
+  };
+  for_each_chunk(means[0].height(), band_rows(width), [&](int first, int end) {
+    std::vector<float> changed(round_up(width, max_lanes));
+    for (int y = first; y < end; ++y) store_row(y, changed);
   });
 }
 
