@@ -20,6 +20,9 @@ target_link_libraries(riffle_images PRIVATE riffle_headers OpenImageIO::OpenImag
 add_library(riffle_volumes MODULE open_vdb.cpp)
 target_include_directories(riffle_volumes SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
 target_link_libraries(riffle_volumes PRIVATE riffle_headers TBB::tbb ${OPENVDB_LIBRARY})
+if(RIFFLE_SANITIZE)
+  target_compile_options(riffle_volumes PRIVATE -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-ignorelist.txt)
+endif()
 
 set_target_properties(riffle_images riffle_volumes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(riffle riffle_images riffle_volumes)
