@@ -7,10 +7,11 @@
 #include <libdeflate.h>
 #include <openexr.h>
 
-#include <cstring>
+#include <numeric>
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "formats/file.hpp"
 #include "formats/image_file.hpp"
 
 namespace riffle {
@@ -102,16 +103,26 @@ void write_exr(const std::filesystem::path& path, const Texture& texture) {
   parallel_for(static_cast<int>(chunks.size()),
                [&](int index) { chunks[index] = pack_chunk(texture, index, is_noisy); });
 
+  // OpenEXR would make some sixty system calls for a small file, so it writes to memory.
+  std::string bytes;
+  bytes.reserve(std::transform_reduce(chunks.begin(), chunks.end(), std::size_t{4096}, std::plus(),
+                                      [](const std::string& chunk) { return chunk.size() + 16; }));
   exr_context_t file = nullptr;
   const auto checked = [&](exr_result_t result) {
     if (result == EXR_ERR_SUCCESS) return;
-    const std::string reason = errno != 0 ? std::strerror(errno) : exr_get_default_error_message(result);
     exr_finish(&file);
-    fail_environment("{}: cannot be written: {}", path.string(), reason);
+    fail_environment("{}: cannot be written: {}", path.string(), exr_get_default_error_message(result));
   };
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
   options.error_handler_fn = [](exr_const_context_t /*file*/, exr_result_t /*code*/, const char* /*message*/) {};
-  errno = 0;
+  options.user_data = &bytes;
+  options.write_fn = [](exr_const_context_t /*file*/, void* to, const void* from, std::uint64_t size,
+                        std::uint64_t offset, exr_stream_error_func_ptr_t /*fail*/) {
+    std::string& all = *static_cast<std::string*>(to);
+    all.resize(std::max(all.size(), offset));
+    all.replace(offset, size, static_cast<const char*>(from), size);
+    return static_cast<std::int64_t>(size);
+  };
   int part = 0;
   checked(exr_start_write(&file, path.c_str(), EXR_WRITE_FILE_DIRECTLY, &options));
   checked(exr_add_part(file, nullptr, EXR_STORAGE_SCANLINE, &part));
@@ -127,6 +138,7 @@ void write_exr(const std::filesystem::path& path, const Texture& texture) {
                                      chunks[index].size()));
   }
   checked(exr_finish(&file));
+  write_file(path, bytes);
 }
 
 Texture read_exr(const std::filesystem::path& path) {
