@@ -71,21 +71,23 @@ void RiverScene::sample_point(const Land& land, int column, int row) {
 }
 
 void RiverScene::find_skylines() {
-  for_each_cell(view_.columns(), view_.rows(), [&](int column, int row) {
-    Still& here = still_(column, row);
-    if (here.level == dry) return;
+  const Plane ground = generate(view_.columns(), view_.rows(), [&](int x, int y) { return still_(x, y).ground; });
+  parallel_for(view_.rows(), [&](int row) {
+    const std::span stills(still_.row(row), view_.columns());
+    std::vector<float> levels(stills.size());
+    std::vector<float> skylines(stills.size());
+    std::ranges::transform(stills, levels.begin(), &Still::level);
     for (int ahead = 2; row + ahead < view_.rows(); ahead += 1 + ahead / 5) {
-      const float rise = still_(column, row + ahead).ground - here.level;
-      here.skyline = std::max(here.skyline, rise / (view_.distance(row + ahead) - view_.distance(row)));
+      const float* far = ground.row(row + ahead);
+      const float run = view_.distance(row + ahead) - view_.distance(row);
+      for (std::size_t x = 0; x < stills.size(); ++x) skylines[x] = std::max(skylines[x], (far[x] - levels[x]) / run);
     }
+    for (std::size_t x = 0; x < stills.size(); ++x) stills[x].skyline = skylines[x];
   });
 }
 
-Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int row) const {
+RiverScene::Glance RiverScene::glance_at(const Image& waves, int column, int row) const {
   const Still& still = still_(column, row);
-  const float depth = still.level + waves[2](column, row) - still.ground;
-  if (depth <= 0) return {mix(still.land, Daylight::haze, still.haze), still.ground, 0};
-
   const auto surface = [&](int i, int j) {
     i = std::clamp(i, 0, view_.columns() - 1);
     j = std::clamp(j, 0, view_.rows() - 1);
@@ -98,7 +100,14 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
   normal.z = std::abs(normal.z);
   const Vec3 sight = normalized(point - view_.camera().eye);
   const float facing = std::max(-dot(sight, normal), 0.05F);
-  const Vec3 reflected = sight + normal * (2 * facing);
+  return {normal, sight + normal * (2 * facing), facing, point.z};
+}
+
+Spot RiverScene::shade(const Image& waves, const Plane& lace, const Glance& glance, int column, int row) const {
+  const Still& still = still_(column, row);
+  const float depth = depth_at(waves, column, row);
+  if (depth <= 0) return {mix(still.land, Daylight::haze, still.haze), still.ground, 0};
+  const auto [normal, reflected, facing, elevation] = glance;
 
   // The bed, shifted by refraction, dappled by the waves above it, and fading into the water's own colour.
   const Vec2 bend = Vec2{normal.x, normal.y} * (-0.3F * std::min(depth, 1.5F));
@@ -124,12 +133,23 @@ Spot RiverScene::shade(const Image& waves, const Plane& lace, int column, int ro
           daylight_.sky(reflected) * 1.45F + daylight_.glint(reflected, 0.06F) * (0.5F * still.sunlit), open_sky);
   colour = mix(colour, mirrored, fresnel(facing) * smoothstep(0, 0.02F, depth));
 
-  const Colour froth =
-      daylight_.diffuse(normalized(normal + Vec3{0, 0, 0.4F}), 0.15F + 0.85F * still.sunlit, 0.7F + 0.5F * still.open) *
-      (0.74F + 0.1F * pattern);
-  colour = mix(colour, froth, whiteness(pattern, still.foam) * smoothstep(0, 0.03F, depth));
-  return {mix(colour, Daylight::haze, still.haze), point.z,
+  if (const float white = whiteness(pattern, still.foam) * smoothstep(0, 0.03F, depth); white > 0) {
+    const Colour froth = daylight_.diffuse(normalized(normal + Vec3{0, 0, 0.4F}), 0.15F + 0.85F * still.sunlit,
+                                           0.7F + 0.5F * still.open);
+    colour = mix(colour, froth * (0.74F + 0.1F * pattern), white);
+  }
+  return {mix(colour, Daylight::haze, still.haze), elevation,
           dot({waves[0](column, row), waves[1](column, row)}, view_.camera().forward)};
+}
+
+// In two steps, each short enough for the processor to overlap the points.
+[[gnu::flatten]] void RiverScene::shade_row(const Image& waves, const Plane& lace, int row, Spot* spots) const {
+  std::vector<Glance> glances(view_.columns());
+  for (int column = 0; column < view_.columns(); ++column) {
+    if (depth_at(waves, column, row) > 0) glances[column] = glance_at(waves, column, row);
+  }
+  for (int column = 0; column < view_.columns(); ++column)
+    spots[column] = shade(waves, lace, glances[column], column, row);
 }
 
 Picture RiverScene::render(int frame, int frames) const {
@@ -156,8 +176,8 @@ Picture RiverScene::render(int frame, int frames) const {
   fine.cycle += 0.25F;
   const Image lace = advect(points, std::array{coarse, fine});
 
-  const Grid<Spot> spots =
-      generate(view_.columns(), view_.rows(), [&](int column, int row) { return shade(waves, lace[0], column, row); });
+  Grid<Spot> spots(view_.columns(), view_.rows(), 0, Start::unset);
+  parallel_for(view_.rows(), [&](int row) { shade_row(waves, lace[0], row, spots.row(row)); });
   return view_.draw(spots, [](Vec3 /*sight*/) { return Daylight::haze; });
 }
 

@@ -27,9 +27,21 @@ class RiverScene {
     float haze;
   };
 
+  /// How the eye meets the water at a point.
+  struct Glance {
+    Vec3 normal, reflected;
+    float facing;
+    float elevation;
+  };
+
   void sample_point(const Land& land, int column, int row);
   void find_skylines();
-  [[nodiscard]] Spot shade(const Image& waves, const Plane& lace, int column, int row) const;
+  [[nodiscard]] float depth_at(const Image& waves, int column, int row) const {
+    return still_(column, row).level + waves[2](column, row) - still_(column, row).ground;
+  }
+  [[nodiscard]] Glance glance_at(const Image& waves, int column, int row) const;
+  [[nodiscard]] Spot shade(const Image& waves, const Plane& lace, const Glance& glance, int column, int row) const;
+  void shade_row(const Image& waves, const Plane& lace, int row, Spot* spots) const;
 
   const river::Model& model_;
   const Daylight& daylight_;

@@ -1,5 +1,7 @@
 #include "preview/sea_scene.hpp"
 
+#include <bit>
+
 #include "core/parallel.hpp"
 #include "preview/patterns.hpp"
 
@@ -8,9 +10,15 @@ namespace {
 
 using Texel = SeaSurface::Texel;
 
-Texel blend(const Texel& a, const Texel& b, float t) {
-  return {mix(a.displacement, b.displacement, t), mix(a.slope, b.slope, t), mix(a.foam, b.foam, t)};
-}
+/// As plain floats, which the compiler blends as vectors.
+constexpr auto blend = [](const Texel& a, const Texel& b, float t) {
+  using Floats = std::array<float, sizeof(Texel) / sizeof(float)>;
+  auto result = std::bit_cast<Floats>(a);
+  const auto other = std::bit_cast<Floats>(b);
+  for (std::size_t at = 0; at < result.size(); ++at) result[at] = mix(result[at], other[at], t);
+  return std::bit_cast<Texel>(result);
+};
+constexpr auto blend_floats = [](float a, float b, float t) { return mix(a, b, t); };
 
 /// Bilinear, at `at` tiles.
 template <class T, class Blend>
@@ -101,18 +109,14 @@ Colour SeaScene::environment(Vec3 direction) const {
   const float bearing = direction.x * camera_.forward.y - direction.y * camera_.forward.x;
   const float tall = 0.03F + 0.85F * std::max(camera_.dip - 0.2F, 0.0F);
   const auto leaves = [&](float scale) {
-    return sample_tile(lace_, Vec2{bearing, direction.z} * (scale / tall), mix<float>);
+    return sample_tile(lace_, Vec2{bearing, direction.z} * (scale / tall), blend_floats);
   };
   const float skyline = tall * (1 + 0.35F * std::sin(5 * bearing + 1) + 0.13F * leaves(0.1F));
   const Colour trees = mix(Colour{0.03F, 0.055F, 0.025F} * (1 + 0.3F * leaves(0.23F)), Daylight::haze, 0.005F / tall);
   return mix(trees, sky * 1.5F, smoothstep(0.94F * skyline, 1.06F * skyline, direction.z));
 }
 
-Spot SeaScene::shade(const SeaSurface& surface, const View& view, Vec2 position, float level) const {
-  const Vec2 at = position * (1 / size_);
-  // The view keeps each point in its column, so the water that arrives there from the side is looked up.
-  const Vec3 first = surface.sample(at, std::ceil(level + 1)).displacement;
-  const Texel here = surface.sample(at - view.right() * (dot(Vec2{first.x, first.y}, view.right()) / size_), level);
+Vec2 SeaScene::ripples_at(const SeaSurface& surface, Vec2 at, float level) const {
   // Smaller, turned copies stand for the ripples that a game's next cascades would add.
   const auto ripples = [&](float scale, float doublings) {
     const float seen = smoothstep(3, 1, level + doublings);
@@ -124,29 +128,35 @@ Spot SeaScene::shade(const SeaSurface& surface, const View& view, Vec2 position,
            seen;
   };
   const Vec2 small = ripples(3.7F, 1.9F) + ripples(11.3F, 3.5F) * 0.7F;
-  const float roughness = surroundings_ == Surroundings::wooded ? 0.2F : 0.6F;
-  const Vec2 slope = here.slope + Vec2{0.8F * small.x + 0.6F * small.y, 0.8F * small.y - 0.6F * small.x} * roughness;
-  const Vec3 normal = normalized({slope.x, slope.y, 1});
-  const Vec3 sight = normalized(Vec3{position.x, position.y, here.displacement.z} - camera_.eye);
+  return Vec2{0.8F * small.x + 0.6F * small.y, 0.8F * small.y - 0.6F * small.x} * roughness();
+}
 
+SeaScene::Glance SeaScene::glance_at(const Texel& here, Vec2 position, float level) const {
+  const Vec3 normal = normalized({here.slope.x, here.slope.y, 1});
+  const Vec3 sight = normalized(Vec3{position.x, position.y, here.displacement.z} - camera_.eye);
   // Waves too small to see still tilt towards the eye, and mirror higher sky than a flat sea would.
-  const float unseen = roughness * 0.035F * std::clamp(level + 1.5F, 0.0F, 7.0F);
+  const float unseen = roughness() * 0.035F * std::clamp(level + 1.5F, 0.0F, 7.0F);
   const float facing = std::max(-dot(sight, normal), 0.0F) + unseen;
-  Vec3 reflected = sight + normal * (2 * facing);
-  reflected = normalized({reflected.x, reflected.y, std::abs(reflected.z)});
+  const Vec3 reflected = sight + normal * (2 * facing);
+  return {normal, sight, normalized({reflected.x, reflected.y, std::abs(reflected.z)}), facing, unseen};
+}
+
+Spot SeaScene::shade(const Texel& here, const Glance& glance, Vec2 position, float level) const {
+  const auto [normal, sight, reflected, facing, unseen] = glance;
   const float sunshine = surroundings_ == Surroundings::overcast ? 0 : 1;
   const float glitter = surroundings_ == Surroundings::open ? 0.22F : 0;
   const Colour mirrored = environment(reflected) + daylight_.glint(reflected, 0.03F + 0.5F * unseen) * glitter;
 
   const Colour light = daylight_.diffuse(normal, 0.25F + 0.6F * sunshine, 1);
-  const float glow =
-      square(saturate(0.25F + 0.75F * here.displacement.z / crest_)) * saturate(0.4F - 3 * dot(slope, camera_.forward));
+  const float glow = square(saturate(0.25F + 0.75F * here.displacement.z / crest_)) *
+                     saturate(0.4F - 3 * dot(here.slope, camera_.forward));
   const Colour body =
       (water_ + Colour{0.3F, 1.5F, 1.3F} * (water_.y * glow) + Colour{0.04F, 0.11F, 0.11F} * here.foam) * light * 1.5F;
   Colour colour = mix(body, mirrored, fresnel(facing));
   if (here.foam > 0.01F) {
     const auto lace = [&](float scale, float fades_at) {
-      return sample_tile(lace_, at * scale, mix<float>) * smoothstep(fades_at + 2.5F, fades_at, level);
+      return sample_tile(lace_, position * (1 / size_) * scale, blend_floats) *
+             smoothstep(fades_at + 2.5F, fades_at, level);
     };
     colour = mix(colour, light * (1.45F - 0.45F * sunshine),
                  whiteness(0.8F * lace(7, 0) + 0.6F * lace(19, -1.2F), 0.85F * here.foam));
@@ -157,15 +167,34 @@ Spot SeaScene::shade(const SeaSurface& surface, const View& view, Vec2 position,
           dot(Vec2{here.displacement.x, here.displacement.y}, camera_.forward)};
 }
 
+// Each step waits for the one before, so a whole row takes it at once, and the processor overlaps the points.
+[[gnu::flatten]] void SeaScene::shade_row(const SeaSurface& surface, const View& view, int row, Spot* spots) const {
+  const float footprint = std::sqrt(view.column_spacing(row) * view.row_spacing(row));
+  const float level = std::log2(footprint / size_ * static_cast<float>(surface.side()));
+  const float coarser = std::ceil(level + 1);
+  const auto for_each_point = [&](const auto& step) {
+    for (int column = 0; column < view.columns(); ++column) step(column, view.position(column, row));
+  };
+  std::vector<Vec2> sources(view.columns());
+  std::vector<Texel> texels(view.columns());
+  std::vector<Glance> glances(view.columns());
+  // The view keeps each point in its column, so the water that arrives there from the side is looked up.
+  for_each_point([&](int at, Vec2 position) {
+    const Vec3 first = surface.sample(position * (1 / size_), coarser).displacement;
+    sources[at] = position * (1 / size_) - view.right() * (dot(Vec2{first.x, first.y}, view.right()) / size_);
+  });
+  for_each_point([&](int at, Vec2 /*position*/) { texels[at] = surface.sample(sources[at], level); });
+  for_each_point([&](int at, Vec2 position) {
+    texels[at].slope = texels[at].slope + ripples_at(surface, position * (1 / size_), level);
+  });
+  for_each_point([&](int at, Vec2 position) { glances[at] = glance_at(texels[at], position, level); });
+  for_each_point([&](int at, Vec2 position) { spots[at] = shade(texels[at], glances[at], position, level); });
+}
+
 Picture SeaScene::render(const SeaSurface& surface, int width, int height) const {
   const View view(camera_, width, height);
-  Grid<Spot> spots(view.columns(), view.rows());
-  parallel_for(view.rows(), [&](int row) {
-    const float footprint = std::sqrt(view.column_spacing(row) * view.row_spacing(row));
-    const float level = std::log2(footprint / size_ * static_cast<float>(surface.side()));
-    for (int column = 0; column < view.columns(); ++column)
-      spots(column, row) = shade(surface, view, view.position(column, row), level);
-  });
+  Grid<Spot> spots(view.columns(), view.rows(), 0, Start::unset);
+  parallel_for(view.rows(), [&](int row) { shade_row(surface, view, row, spots.row(row)); });
   return view.draw(spots, [&](Vec3 sight) { return environment(sight); });
 }
 

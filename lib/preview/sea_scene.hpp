@@ -28,6 +28,7 @@ class SeaSurface {
     Vec3 displacement;
     Vec2 slope;
     float foam;
+    Vec2 unused = {};  // so that a texel is two vectors
   };
 
   SeaSurface(const Image& displacement, const Image& normal, const Plane& foam);
@@ -49,8 +50,19 @@ class SeaScene {
   [[nodiscard]] Picture render(const SeaSurface& surface, int width, int height) const;
 
  private:
+  /// How the eye meets the water at a point.
+  struct Glance {
+    Vec3 normal, sight, reflected;
+    float facing;
+    float unseen;  // the tilt of waves too small to see
+  };
+
+  [[nodiscard]] float roughness() const { return surroundings_ == Surroundings::wooded ? 0.2F : 0.6F; }
   [[nodiscard]] Colour environment(Vec3 direction) const;
-  [[nodiscard]] Spot shade(const SeaSurface& surface, const View& view, Vec2 position, float level) const;
+  [[nodiscard]] Vec2 ripples_at(const SeaSurface& surface, Vec2 at, float level) const;
+  [[nodiscard]] Glance glance_at(const SeaSurface::Texel& here, Vec2 position, float level) const;
+  [[nodiscard]] Spot shade(const SeaSurface::Texel& here, const Glance& glance, Vec2 position, float level) const;
+  void shade_row(const SeaSurface& surface, const View& view, int row, Spot* spots) const;
 
   Surroundings surroundings_;
   Colour water_;

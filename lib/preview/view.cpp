@@ -40,6 +40,9 @@ Picture View::draw(const Grid<Spot>& surface, const std::function<Colour(Vec3)>&
       }
     };
     for (int row = 1; row < rows(); ++row) {
+      // A block's rows lie too far apart for the processor to guess the next.
+      for (int column = first; column < last; column += 3)
+        __builtin_prefetch(&surface(column, std::min(row + 3, rows() - 1)));
       for (int column = first; column < last; ++column) {
         const Spot& spot = surface(column, row);
         const float from = drawn_to[column - first];
