@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "geometry/transform.hpp"
@@ -20,15 +21,20 @@ template <class Hit>
 void scan_faces(const std::vector<std::vector<int>>& faces, const std::vector<Triple>& points, int width, int height,
                 const Hit& hit) {
   const auto is_south_of = [&](int a, int b) { return points[a][1] < points[b][1]; };
+  std::vector<int> next_row(points.size());  // the first at or above each point
+  std::ranges::transform(points, next_row.begin(),
+                         [&](const Triple& at) { return covered(at[1], at[1], height).first; });
   std::vector<std::pair<double, double>> crossings;  // x and z
   for (std::size_t index = 0; index < faces.size(); ++index) {
     const std::vector<int>& face = faces[index];
-    const auto [south, north] = std::ranges::minmax(face, is_south_of);
-    const auto [first_row, last_row] = covered(points[south][1], points[north][1], height);
+    int first_row = height;
+    int last_row = 0;
+    for (const int point : face)
+      first_row = std::min(first_row, next_row[point]), last_row = std::max(last_row, next_row[point]);
     for (int y = first_row; y < last_row; ++y) {
       crossings.clear();
-      for (std::size_t corner = 0; corner < face.size(); ++corner) {
-        const auto [lower, upper] = std::minmax({face[corner], face[(corner + 1) % face.size()]}, is_south_of);
+      for (int before = face.back(); const int corner : face) {
+        const auto [lower, upper] = std::minmax({std::exchange(before, corner), corner}, is_south_of);
         const Triple& low = points[lower];
         const Triple& high = points[upper];
         if (y < low[1] || y >= high[1]) continue;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "river/outlet_fit.hpp"
 #include "river/springs.hpp"
 
@@ -194,12 +195,11 @@ void apply_boundary(const Boundary& boundary, double datum, const Plane& ground,
   if (driven) {
     if (nodata_drains) add_overfalls(problem, edges);
     const Regime regime(boundary.discharge() > 0 ? boundary.discharge() : 10);
-    std::vector<Outlet> outlets;
-    for (const Side side : sides) {
-      const auto* type = std::get_if<EdgeType>(&boundary.edges.by_side[static_cast<int>(side)]);
-      if (type == nullptr || *type != EdgeType::open) continue;
-      std::ranges::move(fit_outlets(problem, side, edges[static_cast<int>(side)], regime), std::back_inserter(outlets));
-    }
+    std::vector<Outlet> outlets = collect<Outlet>(4, 1, [&](int side, int /*end*/, std::vector<Outlet>& found) {
+      const auto* type = std::get_if<EdgeType>(&boundary.edges.by_side[side]);
+      if (type != nullptr && *type == EdgeType::open)
+        found = fit_outlets(problem, static_cast<Side>(side), edges[side], regime);
+    });
     add_outlets(problem, std::move(outlets), regime);
   }
   problem.sort_by_row();

@@ -122,18 +122,34 @@ class Valley {
     return design_.island * smoothstep(0.14F, 0.46F, x / design_.length) * smoothstep(0.9F, 0.56F, x / design_.length);
   }
 
-  /// At each of `xs`.
-  void elevations(std::span<const float> xs, float y, float* result) const {
+  /// What does not change across the valley.
+  struct Section {
+    float x;
+    float middle;
+    float parting;
+    float obliquity;  // of the section to the channel, as a secant
+    float half_width;
+  };
+
+  [[nodiscard]] Section section(float x) const {
+    const float heading = middle(x + 0.5F) - middle(x - 0.5F);
+    const float narrowing = design_.island > 0 ? 1 - 0.22F * parting(x) / design_.island : 1;
+    return {x, middle(x), parting(x), std::sqrt(1 + square(heading)), design_.half_width * narrowing};
+  }
+
+  /// At each of `xs`, which have those `sections`.
+  void elevations(std::span<const float> xs, const Section* sections, float y, float* result) const {
     const auto wander = [&](int stream, float widths, int octaves) {
       return noise_along(random_.stream(stream), xs, y, widths * design_.half_width, octaves);
     };
     const std::array noises{wander(0, 1.3F, 3), wander(1, 0.5F, 2), wander(2, 2, 3), wander(3, 0.45F, 3)};
     for (std::size_t at = 0; at < xs.size(); ++at)
-      result[at] = elevation(xs[at], y, {noises[0][at], noises[1][at], noises[2][at], noises[3][at]});
+      result[at] = elevation(sections[at], y, {noises[0][at], noises[1][at], noises[2][at], noises[3][at]});
   }
   [[nodiscard]] float elevation(float x, float y) const {
     float result = 0;
-    elevations({&x, 1}, y, &result);
+    const Section here = section(x);
+    elevations({&x, 1}, &here, y, &result);
     return result;
   }
 
@@ -145,25 +161,28 @@ class Valley {
     float bumps;
   };
 
-  [[nodiscard]] float elevation(float x, float y, Wander wander) const {
+  [[nodiscard]] float elevation(const Section& here, float y, Wander wander) const {
+    const float x = here.x;
     const float width = design_.half_width;
-    const float offset = y - middle(x);
-    const float heading = (middle(x + 0.5F) - middle(x - 0.5F));
-    const float narrowing = design_.island > 0 ? 1 - 0.22F * parting(x) / design_.island : 1;
-    const float across = std::abs(std::abs(offset) - parting(x)) / std::sqrt(1 + square(heading)) /
-                         (width * narrowing) * (1 + 0.16F * wander.banks);
+    const float offset = y - here.middle;
+    const float across =
+        std::abs(std::abs(offset) - here.parting) / here.obliquity / here.half_width * (1 + 0.16F * wander.banks);
     const float in_channel = smoothstep(1.2F, 0.35F, across);
 
     float level = design_.slope * (design_.length - x) + 10;
     for (const Ledge& ledge : design_.ledges) {
       const float past = (x - ledge.x - ledge.skew * std::clamp(offset, -width, width)) / width + 0.14F * wander.ledges;
+      if (std::abs(past) > 1.3F) {
+        level += past < 0 ? ledge.drop : 0;
+        continue;
+      }
       const float run = mix(1.2F, 0.16F, in_channel);
       level += ledge.drop * (smoothstep(run, -run, past) -
                              0.7F * in_channel * smoothstep(0, 0.35F, past) * smoothstep(1.3F, 0.4F, past));
     }
     // The current scours the outside of a bend.
     const float bend =
-        (middle(x) - design_.breadth / 2) / design_.bend_length * std::clamp(offset / width, -1.0F, 1.0F);
+        (here.middle - design_.breadth / 2) / design_.bend_length * std::clamp(offset / width, -1.0F, 1.0F);
     const float beyond = std::max(across - 1, 0.0F) * width;
     const float side = design_.valley_side * square(beyond) / (beyond + 0.6F * width);
     return level - design_.depth * in_channel * (1 + 2 * bend) + side * (1 + 0.35F * wander.sides) +
@@ -218,13 +237,16 @@ Scenery make_scenery(Landscape landscape) {
   scenery.ground = Plane(scenery.place.width, scenery.place.height);
   std::vector<float> easts(scenery.place.width);
   for (int x = 0; x < scenery.place.width; ++x) easts[x] = static_cast<float>(scenery.place.centre(x, 0)[0]);
+  std::vector<Valley::Section> sections(easts.size());
+  std::ranges::transform(easts, sections.begin(), [&](float x) { return valley.section(x); });
   parallel_for(scenery.place.height, [&](int y) {
-    valley.elevations(easts, static_cast<float>(scenery.place.centre(0, y)[1]), scenery.ground.row(y));
+    valley.elevations(easts, sections.data(), static_cast<float>(scenery.place.centre(0, y)[1]), scenery.ground.row(y));
   });
 
   const Random random(static_cast<unsigned>(landscape) + 100);
   constexpr int shape_count = 7;
-  for (int shape = 0; shape < shape_count; ++shape) scenery.shapes.push_back(make_boulder(random.stream(shape)));
+  scenery.shapes.resize(shape_count);
+  parallel_for(shape_count, [&](int shape) { scenery.shapes[shape] = make_boulder(random.stream(shape)); });
   std::vector<Rock> rocks = design.rocks;
   for (int index = 0; index < design.scattered; ++index) {
     const Random own = random.stream(1000 + index);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bit>
 #include <queue>
-#include <tuple>
 #include <vector>
 
 #include "river/problem.hpp"
@@ -16,26 +16,32 @@ class LowestFirst {
     Cell cell;
   };
 
-  void push(float level, Cell cell) { queue_.push({{level, cell}, arrivals_++}); }
+  void push(float level, Cell cell) {
+    const auto bits = std::bit_cast<std::uint32_t>(level + 0.0F);  // −0 is 0
+    queue_.push({std::uint64_t{bits < sign ? bits | sign : ~bits} << 32U | arrivals_++, cell});
+  }
   [[nodiscard]] bool empty() const { return queue_.empty(); }
-  [[nodiscard]] float lowest() const { return queue_.top().item.level; }
+  [[nodiscard]] float lowest() const {
+    const auto bits = static_cast<std::uint32_t>(queue_.top().key >> 32U);
+    return std::bit_cast<float>(bits < sign ? ~bits : bits ^ sign);
+  }
   Item pop() {
-    const Item item = queue_.top().item;
+    const Item item{lowest(), queue_.top().cell};
     queue_.pop();
     return item;
   }
 
  private:
+  static constexpr std::uint32_t sign = 1U << 31U;
+
   struct Entry {
-    Item item;
-    unsigned arrival;
-    bool operator<(const Entry& other) const {
-      return std::tie(other.item.level, other.arrival) < std::tie(item.level, arrival);
-    }
+    std::uint64_t key;  // the level in bits that sort as it does, then the arrival: one comparison, with no branch
+    Cell cell;
+    bool operator<(const Entry& other) const { return other.key < key; }
   };
 
   std::priority_queue<Entry> queue_;
-  unsigned arrivals_ = 0;
+  std::uint32_t arrivals_ = 0;
 };
 
 }  // namespace riffle::river

@@ -51,7 +51,7 @@ Footprint rasterise(const Solid& solid, const Placement& place, double datum) {
   scan_faces(solid.mesh->faces, points, place.width, place.height, [&](int x, int y, double z, std::size_t /*face*/) {
     hits.push_back({y, x, to_level(std::clamp(z, -1e7, 1e7))});
   });
-  std::ranges::sort(hits, {}, &Hit::order);
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return hit.order(); });
   const Transform to_mesh = transform.inverse();
   const auto is_inside = [&](Cell cell, float level) {
     return solid.contains != nullptr && (*solid.contains)(to_mesh({1.0 * cell.x, 1.0 * cell.y, level}));

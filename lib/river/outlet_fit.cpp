@@ -3,6 +3,7 @@
 #include "river/outlet_fit.hpp"
 
 #include <numeric>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/parallel.hpp"
@@ -53,8 +54,13 @@ std::vector<Valley> split_into_valleys(const Problem& problem, std::span<const C
 std::vector<float> floor_profile(const Problem& problem, Side side, Cell start, int river_cells, float depth) {
   const int most_lines = std::max(24 * river_cells, 200);
   const Cell inward = outward(side) * -1;
-  const auto key = [&](Cell cell) { return std::int64_t{cell.y} * problem.place.width + cell.x; };
-  std::unordered_set<std::int64_t> seen{key(start)};
+  std::unordered_map<std::int64_t, std::uint64_t> seen;  // a bit for each cell of a block of 8 × 8
+  const auto is_new = [&](Cell cell) {
+    std::uint64_t& block = seen[std::int64_t{cell.y / 8} * problem.place.width + cell.x / 8];
+    const std::uint64_t bit = std::uint64_t{1} << (cell.y % 8 * 8 + cell.x % 8);
+    return (std::exchange(block, block | bit) & bit) == 0;
+  };
+  is_new(start);
   LowestFirst shore;
   shore.push(problem.bed_at(start), start);
   std::vector<float> profile;
@@ -68,7 +74,8 @@ std::vector<float> floor_profile(const Problem& problem, Side side, Cell start, 
       // Past the place where the valley leaves the map again, the flood would only climb its sides.
       const bool has_left = !problem.bed.contains(next.x, next.y) && bed < profile[profile.size() / 2] - depth / 2;
       if (has_left && profile.size() >= least_lines) return profile;
-      if (!is_wall(problem.bed_at(next)) && seen.insert(key(next)).second) shore.push(problem.bed_at(next), next);
+      if (!is_wall(problem.bed_at(next)) && problem.bed.contains(next.x, next.y) && is_new(next))
+        shore.push(problem.bed_at(next), next);
     }
   }
   return profile;
