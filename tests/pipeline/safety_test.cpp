@@ -71,7 +71,7 @@ TEST_CASE("a disk that fills at any write leaves the earlier bake, or the new on
   const Workspace here;
   prepare(here, sea);
   int failures = 0;
-  for (int write = 1; write < 5000; write += 1 + write / 3) {
+  for (int write = 1; write < 200; ++write) {
     // Only writes to the bake's files fail, so that the message gets out.
     const Run run = here.run(
         fmt::format("rm -rf out && cp -r old out && strace -fo trace $(for file in $(ls new) .complete .incomplete "
