@@ -163,9 +163,8 @@ HWY_EXPORT(move_range);
 
 void glass::move_drops(Drops& drops, const Physics& physics, const Surroundings& surroundings) {
   constexpr int chunk = 4096;
-  parallel_bands(divide_up(drops.size(), chunk), [&](int index) {
-    HWY_DYNAMIC_DISPATCH(move_range)
-    (drops, physics, surroundings, index * chunk, std::min(drops.size(), (index + 1) * chunk));
+  for_each_chunk(drops.size(), chunk, [&](int first, int end) {
+    HWY_DYNAMIC_DISPATCH(move_range)(drops, physics, surroundings, first, end);
   });
 }
 }  // namespace riffle

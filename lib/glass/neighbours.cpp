@@ -53,13 +53,12 @@ std::vector<IndexPair> Neighbours::find(std::span<const Disc> discs, const Torus
   const std::span order = search == Search::sorted_list ? sort_by_x(discs) : sort_into_cells(discs, torus);
 
   constexpr int chunk = 2048;
-  const int parts = divide_up(count, chunk);
   for (std::vector<float>* column : {&sorted_.x, &sorted_.y, &sorted_.reach}) column->resize(count + max_lanes);
   sorted_.index.resize(count);
-  std::vector<float> longest_asleep(parts);
-  parallel_bands(parts, [&](int part) {
+  std::vector<float> longest_asleep(divide_up(count, chunk));
+  for_each_chunk(count, chunk, [&](int first, int end) {
     float longest = 0;
-    for (int at = part * chunk; at < std::min(count, (part + 1) * chunk); ++at) {
+    for (int at = first; at < end; ++at) {
       constexpr int lead = 24;
       __builtin_prefetch(&discs[order[std::min(at + lead, count - 1)]]);
       const Disc& disc = discs[order[at]];
@@ -71,7 +70,7 @@ std::vector<IndexPair> Neighbours::find(std::span<const Disc> discs, const Torus
       sorted_.index[at] = order[at] ^ -asleep;
       longest = std::max(longest, disc.reach * static_cast<float>(asleep));
     }
-    longest_asleep[part] = longest;
+    longest_asleep[first / chunk] = longest;
   });
   sorted_.longest_asleep = std::ranges::max(longest_asleep);
 

@@ -25,9 +25,7 @@ Picture View::draw(const Grid<Spot>& surface, const std::function<Colour(Vec3)>&
   constexpr int block = 32;
   const auto top = static_cast<float>(height_);
   Picture picture(width_, height_);
-  parallel_for(divide_up(width_, block), [&](int index) {
-    const int first = index * block;
-    const int last = std::min(first + block, width_);
+  for_each_chunk(width_, block, [&](int first, int last) {
     std::array<float, block> drawn_to{};
     // Each pixel sums the colours that cross it, by the share that they cover.
     const auto cover = [&](int column, float to, const auto& colour_at) {
