@@ -11,8 +11,8 @@ template <class Make>
 auto make_each(int count, const Make& make) {
   constexpr int batch = 4096;
   std::vector<decltype(make(0))> records(count);
-  parallel_for(divide_up(count, batch), [&](int part) {
-    for (int index = part * batch; index < std::min(count, (part + 1) * batch); ++index) records[index] = make(index);
+  for_each_chunk(count, batch, [&](int first, int end) {
+    for (int index = first; index < end; ++index) records[index] = make(index);
   });
   return records;
 }
